@@ -96,7 +96,7 @@ def explain(unit: str, periods: tuple[str, ...], variables: tuple[str, ...]) -> 
 
 
 @main.command()
-@click.option("--entity", metavar="NAME", help="One unit or region, in place of the overview.")
+@click.option("--entity", metavar="NAME", help="One facility, unit or region, by name or ID, in place of the overview.")
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: output/report.html.")
 def report(entity: str | None, output: Path | None) -> None:
     """Write the published results as one HTML page."""
