@@ -1,3 +1,3 @@
 """The warehouse around the models: settings, file readers, publishing and the command line."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
