@@ -1,5 +1,6 @@
 """Builders that tests share. Features here are a naive pandas version of the SQL ones."""
 
+import os
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,9 @@ from stackhouse_ml.features import LAGS, WINDOWS, Features
 from stackhouse_ml.series import Series
 from stackhouse_ml.study import OPERATING_TIME, Study
 
-REAL_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
-needs_real_data = pytest.mark.skipif(not REAL_DATA.is_dir(), reason="the folder of real data is absent")
+# Publishers' files are not ours to commit. docs/contributing.md lists those that this folder should hold.
+REAL_DATA = Path(os.environ.get("STACKHOUSE_TEST_DATA") or Path(__file__).parent / "real_data").resolve()
+needs_real_data = pytest.mark.skipif(not REAL_DATA.is_dir(), reason="STACKHOUSE_TEST_DATA names no folder of real data")
 
 FREQUENCY = {"hour": "h", "day": "D", "year": "YS"}
 
