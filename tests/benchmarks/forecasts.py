@@ -1,6 +1,6 @@
 """Replays week-long forecasts on real units, with the load that followed as the plan and with no events.
 
-    python tests/benchmarks/forecasts.py CASES_FOLDER [CASE...]
+    python tests/benchmarks/forecasts.py DATA [CASE...]
 
 A forecast is made on the 1st and the 16th of each month after test_from, from the readings before that day.
 """
@@ -9,8 +9,10 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import harness
 import numpy as np
 import pandas as pd
+from cases import CASES
 
 sys.path.append(str(Path(__file__).parents[1] / "python"))
 
@@ -45,10 +47,12 @@ def summary(rows):
     )
 
 
-def run(name, case):
-    study = make_study(**{key: value for key, value in case.study.items() if key != "table"}, explain="none")
+def replay(name, data):
+    case = CASES[name]
+    study = make_study(target=case.target, known=case.known, test_from=case.test_from, explain="none")
     recipe = resolve("default", study.grain, has_known=True)
-    frames = case.frame().rename(columns={"y": study.target}).groupby("entity")
+    hours = case.read(data)
+    frames = hours[hours.entity.isin(case.scored(hours).entity)].rename(columns={"y": study.target}).groupby("entity")
     group = (make_series(rows, study, recipe.features, entity) for entity, rows in frames)
     rows = pd.concat(week for series in group for week in weeks(series, study, recipe)).reset_index()
     has_states = (rows.reach_below + rows.reach_above).groupby([rows.entity, rows.cutoff]).transform("max") > 0
@@ -61,9 +65,13 @@ def run(name, case):
     print(pd.DataFrame({part: summary(own) for part, own in parts.items()}).T.round(1).to_string(), flush=True)
 
 
-if __name__ == "__main__":
-    sys.path.insert(0, sys.argv[1])
-    from cases import CASES
+def main():
+    parser = harness.parser(__doc__)
+    parser.add_argument("cases", nargs="*", default=["nox_seasonal"], metavar="CASE", help="hourly, with a plan")
+    arguments = parser.parse_args()
+    for name in arguments.cases:
+        replay(name, arguments.data)
 
-    for name in sys.argv[2:] or ["nox_seasonal"]:
-        run(name, CASES[name])
+
+if __name__ == "__main__":
+    harness.run(main)

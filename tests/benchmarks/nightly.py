@@ -1,22 +1,21 @@
-"""A fleet's nights: a cold build, rebuilds with nothing new and with a new day, and the fleet several times over.
+"""Times a fleet's builds: a cold one, rebuilds with nothing new and with a new day, and the fleet several times over.
 
-    python tests/benchmarks/nightly.py CASES_FOLDER [--copies N] [--work FOLDER]
+    python tests/benchmarks/nightly.py DATA [--copies N]
 
-Times are given beside the mlforecast script's on the original fleet, from the same run.
+Each time is also given as a ratio to that of the mlforecast script on the fleet, from the same run.
 """
 
-import argparse
+import os
 import shutil
 import sys
-import tempfile
-from pathlib import Path
 
-import duckdb
+import datasets
+import harness
 import pandas as pd
-from peers import SCRIPTS, measure, peer_python
+from answers import epa_headers
+from cases import CASES
 
 CASE = "co2_fleet"
-WEST = ["id", "mt", "ut", "wy"]
 FACILITY_STRIDE = 1_000_000
 
 
@@ -25,64 +24,85 @@ def read(file):
 
 
 def add_a_day(data):
-    """Each unit repeats its last day, in a file of its own."""
-    rows = pd.concat([read(file) for file in sorted([*data.glob("*12.zip"), *data.glob("*12-*.zip")])])
-    dates = pd.to_datetime(rows.OP_DATE, format="%m-%d-%Y")
-    next_day = f"{dates.max() + pd.Timedelta(days=1):%m-%d-%Y}"
-    rows[dates == dates.max()].assign(OP_DATE=next_day).to_csv(data / "new-day.csv", index=False)
+    """Each unit that reported on 31 December repeats that day, in one new file for each layout of the files."""
+    days = {}
+    for file in sorted(data.iterdir()):
+        date, rows = epa_headers(file)["date"], read(file)
+        rows[date] = rows[date].map({"2017-12-31": "2018-01-01", "12-31-2017": "01-01-2018"})
+        days.setdefault(tuple(rows), []).append(rows.dropna(subset=date))
+    for number, frames in enumerate(days.values()):
+        pd.concat(frames).to_csv(data / f"new-day-{number}.csv", index=False)
 
 
 def repeat_under_new_ids(data, copies):
-    for file in sorted(data.glob("*.zip")):
-        rows = read(file)
+    for file in sorted(data.iterdir()):
+        facility, rows = epa_headers(file)["facility"], read(file)
         for copy in range(1, copies):
-            moved = rows.assign(ORISPL_CODE=rows.ORISPL_CODE.astype(int) + copy * FACILITY_STRIDE)
+            moved = rows.assign(**{facility: rows[facility].astype(int) + copy * FACILITY_STRIDE})
             packing = {"method": "zip", "compresslevel": 1}
             moved.to_csv(data / f"{file.stem}-{copy}.csv.zip", index=False, compression=packing)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path, metavar="CASES_FOLDER")
-    parser.add_argument("--copies", type=int, default=1, help="also build the fleet this many times over")
-    parser.add_argument("--work", type=Path, default=Path(tempfile.gettempdir()) / "stackhouse-peers")
-    arguments = parser.parse_args()
-    folder, work = arguments.folder.resolve(), arguments.work.resolve()
-    sys.path.insert(0, str(folder))
-    import cases
-    import score
+def builds(data, workspace, copies):
+    """Sets the workspace up for each build in turn, and yields the build's name."""
 
-    workspace, log = work / "nightly", work / "nightly.log"
-    script = [peer_python(work / "environment"), "-B", SCRIPTS / "with_mlforecast.py", folder, CASE]
-    peer = measure([*script, work / "nightly.parquet", "l1"], log)
-    print(f"pandas + mlforecast: {peer['seconds']:.0f} s, {peer['peak_mb']:.0f} MB", flush=True)
-
-    def build(label):
-        cost = measure(["stackhouse", "build"], log, STACKHOUSE_HOME=str(workspace))
-        with duckdb.connect(workspace / "output" / "stackhouse.duckdb", read_only=True) as database:
-            (rows,) = database.sql("select count(*) from unit_hours").fetchone()
-        times = f"{cost['seconds']:.0f} s, {cost['seconds'] / peer['seconds']:.2f} of the script's"
-        print(f"{label}: {rows:,} rows, {times}, {cost['peak_mb']:.0f} MB", flush=True)
+    def start_cold(files, **settings):
+        shutil.rmtree(workspace, ignore_errors=True)
+        harness.prepare(workspace, files, **settings)
 
     # The first build after an install also parses the dbt project, which later workspaces share.
-    for label, states in [("first", ["id"]), ("Idaho", ["id"]), ("four states", WEST)]:
-        shutil.rmtree(workspace, ignore_errors=True)
-        (workspace / "data").mkdir(parents=True)
-        for file in (file for file in cases.CASES[CASE].files if file.stem[-4:-2] in states):
-            shutil.copyfile(file, workspace / "data" / file.name)
-        build(f"{label}, no settings, cold")
-    score.prepare(CASE, cases.CASES[CASE], workspace)
-    build("cold")
-    build("nothing changed")
+    for label, states in [("Idaho, first build", ["id"]), ("Idaho", ["id"]), ("Four western states", datasets.WEST)]:
+        start_cold(datasets.campd(data, 2017, states))
+        yield f"{label}, no settings, cold"
+    files, studies = CASES[CASE].files(data), [CASES[CASE].study(CASE)]
+    start_cold(files, studies=studies)
+    yield "The fleet, one study, cold"
+    yield "The fleet, nothing changed"
     add_a_day(workspace / "data")
-    build("one more day")
-    if arguments.copies > 1:
-        score.prepare(CASE, cases.CASES[CASE], workspace)
-        repeat_under_new_ids(workspace / "data", arguments.copies)
-        build(f"cold, {arguments.copies} copies")
+    yield "The fleet, one more day"
+    if copies > 1:
+        start_cold(files, studies=studies)
+        repeat_under_new_ids(workspace / "data", copies)
+        yield f"{copies} fleets, cold"
         add_a_day(workspace / "data")
-        build(f"one more day, {arguments.copies} copies")
+        yield f"{copies} fleets, one more day"
+
+
+def main():
+    parser = harness.parser(__doc__)
+    parser.add_argument("--copies", type=int, default=1, help="also build the fleet this many times over")
+    arguments = parser.parse_args()
+    data, work = arguments.data, arguments.work
+    # Every tool may use every core.
+    for name in [name for name in os.environ if name.endswith("_NUM_THREADS")]:
+        del os.environ[name]
+
+    CASES[CASE].files(data)  # A download is no part of the script's time.
+    script = [harness.peer_python(work), "-B", harness.PEER_SCRIPTS / "with_mlforecast.py"]
+    peer = harness.measure([*script, data, CASE, work / "nightly.parquet"], work / "nightly.log")
+    table = []
+
+    def record(label, cost, hours=""):
+        table.append(
+            {
+                "Run": label,
+                "Unit-hours": hours,
+                "Time": f"{cost['seconds']:.0f} s",
+                "Ratio to the script": cost["seconds"] / peer["seconds"],
+                "CPU time": f"{cost['cpu_seconds']:.0f} s",
+                "Peak memory": f"{cost['peak_gb']:.1f} GB",
+            }
+        )
+        print(*table[-1].values(), sep="; ", file=sys.stderr, flush=True)
+
+    record("The mlforecast script on the fleet", peer)
+    for label in builds(data, work / "nightly", arguments.copies):
+        cost = harness.build(work / "nightly")
+        with harness.published(work / "nightly") as database:
+            (hours,) = database.sql("select count(*) from unit_hours").fetchone()
+        record(label, cost, f"{hours:,}")
+    harness.print_table(table)
 
 
 if __name__ == "__main__":
-    main()
+    harness.run(main)

@@ -1,14 +1,12 @@
-"""pandas and mlforecast: 500 LightGBM trees over all entities, fitted once and run from every cutoff."""
-
-import sys
+"""pandas and mlforecast: 500 absolute-error LightGBM trees over all entities, fitted once and run from every cutoff."""
 
 import pandas as pd
 from lightgbm import LGBMRegressor
 from mlforecast import MLForecast
-from task import HOURS, LAGS, load
+from task import HOURS, LAGS, run
 
-if __name__ == "__main__":
-    task, loss = load(), sys.argv[4]
+
+def predict(task):
     values, lags = ["y", *task.known], LAGS[task.frequency]
     # mlforecast takes no gaps, and one model for all entities needs them on one scale.
     rows = task.rows.copy()
@@ -23,7 +21,7 @@ if __name__ == "__main__":
     rows["unit"] = rows.entity.cat.codes
 
     model = MLForecast(
-        {"predicted": LGBMRegressor(n_estimators=500, learning_rate=0.05, objective=loss, verbosity=-1)},
+        {"predicted": LGBMRegressor(n_estimators=500, learning_rate=0.05, objective="l1", verbosity=-1)},
         freq=task.frequency,
         lags=lags,
         date_features={"h": ["hour", "dayofweek"], "D": ["dayofweek"], "YS": []}[task.frequency],
@@ -44,4 +42,8 @@ if __name__ == "__main__":
         known = rows.loc[rows.ts.between(ahead[0], ahead[-1]), inputs] if task.known else None
         forecasts.append(model.predict(len(ahead), new_df=recent, X_df=known))
     predictions = pd.concat(forecasts).astype({"entity": str})
-    task.save(predictions.assign(predicted=predictions.predicted * predictions.entity.map(scales.y)))
+    return predictions.assign(predicted=predictions.predicted * predictions.entity.map(scales.y))
+
+
+if __name__ == "__main__":
+    run(predict)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from task import HOURS, LAGS, load
+from task import HOURS, LAGS, run
 from xgboost import XGBRegressor
 
 
@@ -27,7 +27,10 @@ def backtest(rows, task):
     return rows[late].assign(predicted=model.predict(table[late]))
 
 
-if __name__ == "__main__":
-    task = load()
+def predict(task):
     groups = [task.rows] if task.frequency == "YS" else (rows for _, rows in task.rows.groupby("entity"))
-    task.save(pd.concat(backtest(rows, task) for rows in groups))
+    return pd.concat(backtest(rows, task) for rows in groups)
+
+
+if __name__ == "__main__":
+    run(predict)

@@ -1,0 +1,107 @@
+"""Scores Stackhouse's default recipe beside its peers and the baselines, against answers read from the raw files.
+
+    python tests/benchmarks/accuracy.py DATA unseen     # data on which no constant was chosen
+    python tests/benchmarks/accuracy.py DATA seen       # the rest
+    python tests/benchmarks/accuracy.py DATA CASE...
+
+The peers' predictions are kept, and are made again only when a peer, its case or its files change.
+"""
+
+import hashlib
+import sys
+from functools import cache
+from itertools import groupby
+
+import harness
+import pandas as pd
+from cases import CASES, SEEN, UNSEEN
+
+TABLES = {"unseen": UNSEEN, "seen": SEEN}
+PEERS = {"Tuned LightGBM": "with_lightgbm.py", "XGBoost": "with_xgboost.py", "mlforecast": "with_mlforecast.py"}
+BASELINES = {"Recent factor": "recent_factor.py", "Last reading": "last_reading.py"}
+BACKTEST = """
+    select entity, ts, cutoff, predicted, lower_bound, upper_bound
+    from predictions where kind = 'backtest' and study = ?"""
+
+peer_python = cache(harness.peer_python)
+
+
+def peer_predictions(script, name, rows, data, work):
+    code = b"".join((harness.PEER_SCRIPTS / file).read_bytes() for file in (script, "task.py", "requirements.txt"))
+    # Rounded, because the last digit of a sum can depend on the order of the files.
+    content = pd.util.hash_pandas_object(rows.round({"y": 6})).to_numpy().tobytes()
+    key = hashlib.sha256(code + content + repr(CASES[name].study(name)).encode()).hexdigest()[:12]
+    file = work / "predictions" / f"{name}-{script.removesuffix('.py')}-{key}.parquet"
+    if not file.exists():
+        print(f"{name}: running {script}", file=sys.stderr, flush=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        python = sys.executable if script in BASELINES.values() else peer_python(work)
+        unfinished = file.with_suffix(".part")
+        harness.measure([python, "-B", harness.PEER_SCRIPTS / script, data, name, unfinished], file.with_suffix(".log"))
+        unfinished.replace(file)
+    return pd.read_parquet(file)
+
+
+def beside(answers, predictions, tool):
+    """Every tool is scored on the same rows, so it may leave none out."""
+    predictions = predictions.astype({"ts": answers.ts.dtype})
+    rows = answers.merge(predictions, how="left", on=["entity", "ts"], validate="one_to_one")
+    if missing := rows.predicted.isna().sum():
+        sys.exit(f"{tool} has no prediction for {missing} of the {len(rows)} scored rows.")
+    return rows
+
+
+def coverage(case, ours, rows):
+    """With no plan, only units that were running at the cutoff count: any interval covers one that stays off."""
+    if not case.known:
+        running = rows[rows.y > 0]
+        ours = ours.merge(pd.DataFrame({"entity": running.entity, "cutoff": running.ts + pd.Timedelta(hours=1)}))
+    return ours.y.between(ours.lower_bound, ours.upper_bound).mean()
+
+
+def score(name, workspace, scripts, data, work):
+    case = CASES[name]
+    rows = case.read(data)
+    answers = case.scored(rows)
+    with harness.published(workspace) as database:
+        ours = beside(answers, database.execute(BACKTEST, [name]).df(), "Stackhouse")
+    tools = {"Stackhouse": ours} | {
+        tool: beside(answers, peer_predictions(script, name, rows, data, work), tool)
+        for tool, script in scripts.items()
+    }
+    errors = {tool: case.error(own.y, own.predicted) for tool, own in tools.items()}
+    cells = {tool: f"**{error:.2f}**" if error == min(errors.values()) else error for tool, error in errors.items()}
+    counts = {"Case": case.title, "Series": answers.entity.nunique()}
+    return counts | cells | {"Coverage": f"{coverage(case, ours, rows):.0%}"}
+
+
+def compare(names, scripts, data, work):
+    """Cases on the same files share one build. Explanations are left out, since they change no prediction."""
+    for dataset, group in groupby(names, lambda name: CASES[name].dataset):
+        group = list(group)
+        case = CASES[group[0]]
+        try:
+            files = case.files(data)
+        except FileNotFoundError as error:
+            print(f"Skipped {', '.join(group)}: {error}", file=sys.stderr)
+            continue
+        print(f"{dataset}: building", file=sys.stderr, flush=True)
+        studies = [CASES[name].study(name) | {"explain": "none"} for name in group]
+        workspace = harness.prepare(work / dataset, files, studies=studies, sources=case.sources())
+        harness.build(workspace)
+        yield from (score(name, workspace, scripts, data, work) for name in group)
+
+
+def main():
+    parser = harness.parser(__doc__)
+    parser.add_argument("cases", nargs="+", choices=[*TABLES, *CASES], metavar="CASE", help=", ".join(CASES))
+    parser.add_argument("--no-peers", action="store_true", help="score only Stackhouse and the baselines")
+    arguments = parser.parse_args()
+    scripts = BASELINES if arguments.no_peers else PEERS | BASELINES
+    for names in [TABLES[name] for name in arguments.cases if name in TABLES] + [CASES.keys() & arguments.cases]:
+        if rows := list(compare([name for name in CASES if name in names], scripts, arguments.data, arguments.work)):
+            harness.print_table(rows)
+
+
+if __name__ == "__main__":
+    harness.run(main)
