@@ -124,7 +124,7 @@ def test_sections_with_no_data_are_left_out(changed_demo):
 
 def test_an_unknown_entity_gets_a_suggestion(changed_demo):
     with pytest.raises(UserError, match="99001/GT1"):
-        write_report(changed_demo(lambda database: None), "99001/gt1")
+        write_report(changed_demo(lambda database: None), "99001/gt7")
 
 
 def test_the_report_cannot_overwrite_the_database(tmp_path):

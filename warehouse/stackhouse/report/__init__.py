@@ -1,6 +1,5 @@
 """One self-contained HTML page, from the published tables alone."""
 
-import difflib
 import re
 from pathlib import Path
 
@@ -11,10 +10,6 @@ from stackhouse.report.sections import accuracy, attention, cover, emissions, re
 from stackhouse.report.source import Source
 from stackhouse.workspace import Workspace
 
-ENTITIES = (
-    "select unit_id as name from units union select region from region_years union select region from sector_fuel_years"
-)
-
 
 def write_report(workspace: Workspace, entity: str | None = None, file: Path | None = None) -> Path:
     if file is None:
@@ -24,8 +19,6 @@ def write_report(workspace: Workspace, entity: str | None = None, file: Path | N
         raise UserError(f"The report is a web page. Give --output a name that ends in .html, in place of {file}.")
     with open_published(workspace) as database:
         source = Source.about(database, entity)
-        if entity is not None:
-            _check_entity(source, entity)
         page = render(cover.cover(source), sections(source))
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(page, encoding="utf-8")
@@ -41,10 +34,3 @@ def sections(source: Source) -> list[Section]:
         Section.of("Scenarios", scenarios.blocks(source)),
         Section.of("Sectors", sectors.blocks(source)),
     ]
-
-
-def _check_entity(source: Source, entity: str) -> None:
-    names = sorted(source.frame(ENTITIES).name)
-    if entity not in names:
-        examples = difflib.get_close_matches(entity, names) or names[:3]
-        raise UserError(f"No unit or region is called {entity!r}. The names include: {', '.join(examples) or 'none'}.")

@@ -11,27 +11,29 @@ from plotnine import ggplot
 from stackhouse.progress import track
 from stackhouse.report import words
 from stackhouse.report.style import data_uri
+from stackhouse.report.subject import Link
 
 
 @dataclass
 class Text:
     text: str
     tone: Literal["plain", "good", "notice", "warning"] = "plain"
+    links: Sequence[Link | str | None] = ()  # each is linked where its text stands in `text`
 
 
 @dataclass
 class Table:
-    """The first rows of `frame`. The published table `source` has the rest."""
+    """Every row of `frame`, or the first `most`. `source` is the published table that they come from."""
 
     title: str
     frame: pd.DataFrame
     source: str
     note: str = ""
-    most: int = 10
+    most: int | None = None
 
     @property
     def rows(self) -> list[list[str]]:
-        return [list(map(words.cell, row)) for row in self.frame.head(self.most).itertuples(index=False)]
+        return [list(map(words.cell, row)) for row in self.frame.iloc[: self.most].itertuples(index=False)]
 
     @property
     def numeric(self) -> list[bool]:

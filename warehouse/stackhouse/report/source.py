@@ -1,28 +1,55 @@
-"""Queries on the published tables."""
+"""Queries on the published tables, for the subject of one page."""
 
 import re
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any, Self
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from stackhouse.report import words
+from stackhouse.report.search import Directory
+from stackhouse.report.subject import EVERYTHING, Kind, Link, Subject
+
+CHOSEN = """
+create or replace temp macro chosen(name) as
+getvariable('entity') is null or list_contains(getvariable('members'), name)
+"""
+
 
 @dataclass(frozen=True)
 class Source:
-    """In a query, `chosen(name)` keeps the unit or region that the report is about, and `$key` is from `where`."""
+    """In a query, `chosen(name)` keeps the page's units or region, and `$key` is from `where`."""
 
     database: DuckDBPyConnection
-    entity: str | None
+    directory: Directory
+    subject: Subject
     parameters: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def about(cls, database: DuckDBPyConnection, entity: str | None) -> Self:
-        database.execute("set variable entity = ?::varchar", [entity])
-        database.execute(
-            "create or replace temp macro chosen(name) as getvariable('entity') is null or name = getvariable('entity')"
-        )
-        return cls(database, entity)
+    def about(cls, database: DuckDBPyConnection, name: str | None) -> Self:
+        """For whatever a user calls `name`, or for everything."""
+        directory = Directory(database)
+        return cls.of(database, directory, EVERYTHING if name is None else directory.find(name))
+
+    @classmethod
+    def of(cls, database: DuckDBPyConnection, directory: Directory, subject: Subject) -> Self:
+        source, members = cls(database, directory, subject), [subject.id]
+        if subject.kind == "facility":
+            members = [unit for unit, facility in directory.facility_of.items() if facility == subject.id]
+        database.execute("set variable entity = ?::varchar", [source.entity])
+        database.execute("set variable members = ?::varchar[]", [members])
+        database.execute(CHOSEN)
+        return source
+
+    @property
+    def kind(self) -> Kind:
+        return self.subject.kind
+
+    @property
+    def entity(self) -> str | None:
+        return None if self.subject == EVERYTHING else self.subject.id
 
     def where(self, **parameters: Any) -> Self:
         return replace(self, parameters=self.parameters | parameters)
@@ -33,3 +60,17 @@ class Source:
 
     def rows(self, query: str) -> list[Any]:
         return list(self.frame(query).itertuples(index=False))
+
+    def unit(self, unit_id: str) -> Link | str:
+        """With its plant's name, as `Hunter (6165/1)`."""
+        return self.directory.link(Subject("unit", unit_id))
+
+    def facility(self, facility_id: str) -> Link | str:
+        return self.directory.link(Subject("facility", facility_id))
+
+    def region(self, name: str) -> Link | str:
+        return self.directory.link(Subject("region", name))
+
+    def day(self, unit_id: str, ts: datetime) -> Link | None:
+        """The date, linked to that day of the unit."""
+        return None if pd.isna(ts) else Link(words.day(ts), Subject("day", unit_id, pd.Timestamp(ts).date()))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import matplotlib
+import numpy as np
 import pandas as pd
 import plotnine as p9
 from matplotlib.dates import AutoDateLocator, date2num, num2date
@@ -17,6 +18,8 @@ BLUE, ORANGE, GREEN, PINK, SKY, RED = PALETTE = ("#0072B2", "#E69F00", "#009E73"
 INK, GREY, FAINT = "#1F2933", "#9AA5B1", "#E4E7EB"
 LARGE_NUMBERS = ((1e12, " trillion"), (1e9, " billion"), (1e6, " million"))
 OTHER = "Other"
+FEWEST_TO_CLIP, TAIL_SHARE = 6, 0.02
+CLIPPED = " A triangle marks a value beyond the axis."
 GAP = "\N{NO-BREAK SPACE}"
 # The layout is measured in matplotlib's own font. Verdana has nearly its widths, for browsers that lack it.
 FONT, FONTS = "DejaVu Sans", "'DejaVu Sans', Verdana, sans-serif"
@@ -68,6 +71,46 @@ def data_uri(figure: p9.ggplot, is_wide: bool, height: float, is_demo: bool) -> 
         figure.save(svg, format="svg", verbose=False, metadata={"Date": None, "Creator": None})
     text = svg.getvalue().replace(f"'{FONT}'", FONTS)
     return "data:image/svg+xml;base64," + base64.b64encode(text.encode()).decode()
+
+
+def clip(
+    frame: pd.DataFrame, x: str, y: str, by: str | None = None, also: Sequence[str] = (), from_zero: bool = True
+) -> tuple[pd.DataFrame, list[Any]]:
+    """The frame with the outliers of `y` moved to the edge of the rest, and the layers that mark them, if any.
+
+    `by` names the panels, where each has its own scale. The columns in `also`, such as a band, are cut at that edge.
+    """
+    frame = frame.reset_index(drop=True).astype(dict.fromkeys([y, *also], float))
+    marks = []
+    for _, rows in frame.groupby(by, observed=True) if by else [(None, frame.copy())]:
+        low, high = _edges(rows[y], from_zero)
+        frame.loc[rows.index, [y, *also]] = rows[[y, *also]].clip(low, high)
+        for shape, beyond in (("^", rows[rows[y] > high]), ("v", rows[rows[y] < low])):
+            if len(beyond):
+                moved = frame.loc[beyond.index]
+                look = {"shape": shape, "size": 2.6, "color": INK, "fill": "white", "stroke": 0.6}
+                marks.append(p9.geom_point(p9.aes(x, y), moved, inherit_aes=False, **look))
+    return frame, marks
+
+
+def _edges(values: pd.Series, from_zero: bool) -> tuple[float, float]:
+    """An outlier is further from the bulk of the values than twice the bulk's own range."""
+    # Zeros are left out, or every running hour of a unit that seldom runs would be an outlier.
+    ranked = np.sort(values[values.notna() & (values != 0)])
+    if len(ranked) < FEWEST_TO_CLIP:
+        return -np.inf, np.inf
+    tail = max(1, round(len(ranked) * TAIL_SHARE))
+    low, high = ranked[tail], ranked[-1 - tail]
+    if from_zero or (values == 0).any():
+        low, high = min(low, 0), max(high, 0)
+    if low == high:
+        return -np.inf, np.inf
+    kept = values[values.between(low - 2 * (high - low), high + 2 * (high - low))]
+    margin = 0.15 * (max(kept.max(), high) - min(kept.min(), low))
+    return (
+        kept.min() - margin if kept.min() > values.min() else -np.inf,
+        kept.max() + margin if kept.max() < values.max() else np.inf,
+    )
 
 
 def colour_bar(aesthetic: str) -> list[Any]:

@@ -7,9 +7,11 @@ from typing import Any
 
 import pandas as pd
 
+from stackhouse.report.subject import Link
 from stackhouse.variables import describe
 
 CHEMICALS = {"co2": "CO₂", "nox": "NOx", "so2": "SO₂", "pm": "PM", "co": "CO", "o2": "O₂", "gdp": "GDP"}
+CHEMICALS |= {"co2e": "CO₂e", "ch4": "CH₄", "n2o": "N₂O"}
 # Each larger unit is a thousand of the one before it.
 LADDERS = (["kg", "t", "kt", "Mt", "Gt"], ["MWh", "GWh", "TWh"], ["GJ", "TJ", "PJ", "EJ"])
 
@@ -30,6 +32,12 @@ def larger_unit(size: float, unit: str) -> tuple[float, str]:
     while larger and abs(size) / divisor >= 10_000:
         divisor, unit = divisor * 1000, larger.pop(0)
     return divisor, unit
+
+
+def unit_for(values: Iterable[float], unit: str) -> tuple[float, str]:
+    """A divisor, and the unit that suits these values: 0.2 t is 200 kg, and 40,000,000 t is 40 Mt."""
+    size = max((abs(value) for value in values if pd.notna(value)), default=0)
+    return (0.001, "kg") if unit == "t" and 0 < size < 1 else larger_unit(size, unit)
 
 
 def amount(value: float, unit: str) -> str:
@@ -67,15 +75,15 @@ def cell(value: Any) -> str:
         return number(float("nan") if pd.isna(value) else value)
     if isinstance(value, datetime):
         return day(value)
-    return value if isinstance(value, str) else f"{value:,}"
+    return str(value) if isinstance(value, str | Link) else f"{value:,}"
 
 
 def count(how_many: int, noun: str) -> str:
     return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
 
 
-def listing(names: Iterable[str], most: int = 4) -> str:
-    names = list(names)
+def listing(items: Iterable[str | Link], most: int = 4) -> str:
+    names = list(map(str, items))
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
