@@ -14,6 +14,7 @@ SHARE_NAME = re.compile(r"(^|_)(share|pct|percent|ratio|rate|proportion|fraction
 TEMPERATURE_NAME = re.compile(r"temperature|(^|_)temp(_|$)", re.I)
 RATIO_NAME = re.compile(r"(^|_)(per|percapita|intensity|share|pct|percent|ratio|rate|price)(_|$)", re.I)
 ENERGY_NAME = re.compile(r"(total_)?(primary_|final_)?energy(_|$)", re.I)
+POPULATION_NAME = re.compile(r"(total_|permanent_|resident_)?(population|pop)(_|$)", re.I)
 CARBON_NAME = re.compile(r"co2|ghg|carbon|^emissions", re.I)
 
 
@@ -42,6 +43,13 @@ def energy_among(known: Sequence[str], target: str) -> Mask:
     is_carbon = CARBON_NAME.search(target) and not RATIO_NAME.search(target)
     chosen = min(fitting, key=lambda name: (len(name), name)) if fitting and is_carbon else None
     return np.array([name == chosen for name in known], dtype=bool)
+
+
+def lone_population(known: Sequence[str], target: str, relative: Mask) -> str | None:
+    """The population, if a total is predicted from nothing else but shares and temperatures."""
+    names = [name for name, is_relative in zip(known, relative, strict=True) if is_relative]
+    is_alone = len(names) == 1 and POPULATION_NAME.match(names[0]) and not RATIO_NAME.search(target)
+    return names[0] if is_alone else None
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from stackhouse_ml.forecasters.regional.changes import (
     choose_relative,
     complete_rows,
     energy_among,
+    lone_population,
     years_of,
 )
 from stackhouse_ml.forecasters.regional.pool import Pool
@@ -26,6 +27,8 @@ from stackhouse_ml.study import Study
 TREND = "(trend)"
 VALIDATION_YEARS = 8
 TURN_POWER, SHORTEST_RECORD = 0.75, 8
+# See `_kept_of_trend`. Both were chosen with `tests/benchmarks/regions.py --tuning`.
+DROPPED_TO_KEPT, CONVERGENCE_POWER = 0.5, 2
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class _Caution:
     turn: float
 
 
-WITH_ENERGY, WITHOUT_ENERGY = _Caution(0.45, 0.007), _Caution(0.7, 0.013)
+WITH_ENERGY, WITHOUT_ENERGY, POPULATION_ALONE = _Caution(0.45, 0.007), _Caution(0.7, 0.013), _Caution(0.7, 0.022)
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,11 @@ class PooledElasticities(Forecaster):
         changes = Changes.of(regions, self.relative_)
         self.pool_ = Pool.learn(changes, self.relative_, self.is_energy_)
         self.caution_ = WITH_ENERGY if self.is_energy_.any() else WITHOUT_ENERGY
+        self.population_ = lone_population(study.known, study.target, self.relative_)
+        if self.population_:
+            self.caution_ = POPULATION_ALONE
+            totals = np.sum([_latest_totals(series, self.population_) for series in regions], axis=0)
+            self.mean_per_person_ = totals[0] / totals[1]
         self.turn_ = self.caution_.turn * WINDOW / max(changes.real.sum(axis=1).max(), SHORTEST_RECORD)
         return self
 
@@ -116,6 +124,7 @@ class PooledElasticities(Forecaster):
             spread = np.sqrt(np.vecdot(weights @ covariance, weights))
             effects = np.column_stack([moved * outlook.mean[:count], years @ outlook.mean[count:]])
             factors.effects[asked] = self._on_evidence(effects, moved, spread)
+            factors.effects[asked, -1] *= self._kept_of_trend(past, factors.effects[asked, -1])
             factors.log_spread[asked] = np.hypot(spread, self.turn_ * (rows - anchor) ** TURN_POWER)
         return factors
 
@@ -129,6 +138,25 @@ class PooledElasticities(Forecaster):
         departure = (effects - plain).sum(axis=1)
         trust = departure**2 / (departure**2 + (self.caution_.weak_departure * spread) ** 2)
         return plain + trust[:, None] * (effects - plain)
+
+    def _kept_of_trend(self, past: Series, trend: Floats) -> Floats | float:
+        """With population alone, the trend is economic growth, which turns without notice.
+
+        Emissions per person converge. So a move towards the mean of all regions is mostly kept, and one away from it
+        is mostly dropped.
+        """
+        if not self.population_:
+            return 1.0
+        emitted, people = _latest_totals(past, self.population_)
+        if min(people, self.mean_per_person_) <= 0:
+            return 1.0
+        ratio = emitted / people / self.mean_per_person_
+        return 1 / (1 + DROPPED_TO_KEPT * ratio ** (CONVERGENCE_POWER * np.sign(trend)))
+
+
+def _latest_totals(series: Series, population: str) -> tuple[float, float]:
+    row = complete_rows(series)[-1]
+    return series.target[row], series.inputs[population][row]
 
 
 def shapley_of_product(factors: Floats) -> Floats:
