@@ -10,6 +10,7 @@ from typing import Self
 
 import numpy as np
 
+from stackhouse_ml.forecasters.regional.changes import RATIO_NAME
 from stackhouse_ml.scenarios.kaya import EMISSIONS, ENERGY, GDP, POPULATION, Factor
 from stackhouse_ml.series import Floats
 
@@ -20,6 +21,11 @@ LARGEST_LEAD = 0.06  # a year, over or under the typical trend
 POPULATION_YEARS = 3
 POPULATION_RANGE = (-0.02, 0.04)  # growth outside it is flight or its return, which does not go on
 LAST_POPULATION_GROWTH, POPULATION_PERSISTENCE = -0.01, 0.985
+ASSUMED_POPULATION_GROWTH = 0.0025  # in the first year, for a study that has no population
+# With no population, size is the only sign that a region has industrialised, and the booms of large emitters have ended
+# sooner. Each tenfold above LARGE_TONNES, up to two of them, takes this much from the persistence of a lead.
+LARGE_TONNES, FADE_BY_SIZE = 1e8, 0.05
+CARBON_TONNES = ("co2_tonnes", "co2e_tonnes")
 
 
 @dataclass(frozen=True)
@@ -44,17 +50,19 @@ class Fade:
     """A trend that starts near the region's own and fades to a typical one. Rates are in logs a year."""
 
     typical: float
-    with_population: float  # where population grows fast, so has energy per person
+    with_population: float  # the multiple of population growth that is added to the typical trend
     weight: float  # of the region's lead over the typical trend, if its record is smooth
     volatility: float  # at which that weight is halved
     persistence: float  # the part of the lead that is left a year later
     error: float  # the standard deviation of the whole path's trend, for a smooth record
 
-    def steps(self, record: Record, population_growth: Floats) -> Floats:
+    def steps(self, record: Record, population_growth: Floats, faster_fade: float = 0.0) -> Floats:
+        """`faster_fade` applies only to growth above the typical trend."""
         typical = self.typical + self.with_population * population_growth.clip(-0.01, 0.03)
         lead = np.clip(record.trend - typical[0], -LARGEST_LEAD, LARGEST_LEAD)
         weight = self.weight / (1 + (record.volatility / self.volatility) ** 2)
-        return typical + weight * lead * self.persistence ** np.arange(1, len(typical) + 1)
+        persistence = self.persistence - faster_fade * (lead > 0)
+        return typical + weight * lead * persistence ** np.arange(1, len(typical) + 1)
 
 
 PER_PERSON = {
@@ -62,11 +70,12 @@ PER_PERSON = {
     ENERGY: Fade(0.001, 0.85, 0.85, 0.1, 0.9, 0.013),
     EMISSIONS: Fade(-0.003, 0.85, 0.55, 0.12, 0.93, 0.019),
 }
-# With no population, a quantity's own trend is all that tells a growing region from a settled one.
+# With no population, a quantity's own trend is all that tells a growing region from a settled one. The
+# typical trend still slows as population growth does, and a total takes that growth once more than a value per person.
 WHOLE = {
-    GDP: Fade(0.035, 0, 1.0, 0.028, 0.97, 0.016),
-    ENERGY: Fade(0.005, 0, 0.85, 0.25, 0.97, 0.016),
-    EMISSIONS: Fade(0.0, 0, 0.8, 0.25, 0.97, 0.022),
+    GDP: Fade(0.03, 1.1, 1.0, 0.028, 0.97, 0.016),
+    ENERGY: Fade(0.005, 1.85, 0.85, 0.25, 0.97, 0.016),
+    EMISSIONS: Fade(0.0, 1.85, 0.8, 0.25, 0.97, 0.022),
 }
 PER_ENERGY = Fade(-0.0045, 0, 1.0, 0.008, 0.98, 0.007)
 POPULATION_ERROR = 0.004
@@ -91,7 +100,12 @@ def default_trends(factors: Sequence[Factor], logs: Sequence[Floats], years: int
     prices changes income and energy intensity, and leaves energy and emissions as they were.
     """
     axes, has_people = np.eye(len(factors)), factors[0].role == POPULATION
-    growth = _population_growth(logs[0], years) if has_people else np.zeros(years)
+    target, faster_fade = factors[-1].quantity, 0.0
+    growth = _population_growth(_latest_growth(logs[0]) if has_people else ASSUMED_POPULATION_GROWTH, years)
+    if not has_people and RATIO_NAME.search(target):
+        growth = np.zeros(years)
+    elif not has_people and target.endswith(CARBON_TONNES):
+        faster_fade = FADE_BY_SIZE * np.clip(logs[-1][-1] / np.log(10) - np.log10(LARGE_TONNES), 0, 2)
     trends, before = [], Trend(np.zeros(years), 0 * axes[0], 0 * axes[0])
     for index, (factor, own) in enumerate(zip(factors, logs, strict=True)):
         after = factors[index - 1].role if index else None
@@ -104,7 +118,7 @@ def default_trends(factors: Sequence[Factor], logs: Sequence[Floats], years: int
             record = Record.of(own - logs[0] if has_people else own)
             fade, shared = (PER_PERSON if has_people else WHOLE)[factor.role], CORRELATION * (after == GDP)
             axis = shared * axes[index - 1] + np.sqrt(1 - shared**2) * axes[index]
-            now = _trend(fade.steps(record, growth), fade.error, record, axis)
+            now = _trend(fade.steps(record, growth, faster_fade), fade.error, record, axis)
             trends.append(Trend(now.steps - before.steps, now.error - before.error, now.shock - before.shock))
             before = now
     return trends
@@ -121,9 +135,11 @@ def _trend(steps: Floats, error: float, record: Record, axis: Floats) -> Trend:
     return Trend(steps, lasting * axis, LASTING_SHOCK * record.volatility * axis)
 
 
-def _population_growth(logs: Floats, years: int) -> Floats:
+def _latest_growth(logs: Floats) -> float:
+    return float(np.clip(np.median(yearly_steps(logs)[-POPULATION_YEARS:]), *POPULATION_RANGE))
+
+
+def _population_growth(latest: float, years: int) -> Floats:
     """Growth has been slowing nearly everywhere, and passes through zero where families have become small."""
-    latest = np.clip(np.median(yearly_steps(logs)[-POPULATION_YEARS:]), *POPULATION_RANGE)
-    return LAST_POPULATION_GROWTH + (latest - LAST_POPULATION_GROWTH) * POPULATION_PERSISTENCE ** np.arange(
-        1, years + 1
-    )
+    left = POPULATION_PERSISTENCE ** np.arange(1, years + 1)
+    return LAST_POPULATION_GROWTH + (latest - LAST_POPULATION_GROWTH) * left
