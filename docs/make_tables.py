@@ -1,4 +1,4 @@
-"""Writes tables.md from the YAML beside each published model."""
+"""Writes tables.md from the YAML beside each published model, and the page that dbt's docs open on."""
 
 import re
 from collections.abc import Iterator
@@ -8,21 +8,11 @@ from typing import Any
 import yaml
 from jinja2 import Environment
 
+from stackhouse.publish.catalogue import subjects
+
 ROOT = Path(__file__).resolve().parents[1]
-PUBLICATION = ROOT / "warehouse" / "models" / "publication.sql"
 PAGE = ROOT / "docs" / "tables.md"
-# The folders that hold published models.
-AREAS = {
-    "Units and files": ["core", "core/units"],
-    "Fuel accounting and the ledger": ["core/fuel", "marts/ledger", "marts/restatements"],
-    "Studies": ["marts/predictions"],
-    "Diagnostics": ["marts/diagnostics"],
-    "Monitoring": ["marts/monitoring", "marts/limits", "marts/allowances"],
-    "Performance": ["marts/performance"],
-    "Regions": ["core/regions", "marts/regions"],
-    "Scenarios": ["marts/scenarios"],
-    "Sectors": ["marts/sectors"],
-}
+OVERVIEW = ROOT / "models_sql" / "overview.md"
 INTRODUCTION = """\
 <!-- Generated from the models' YAML. Change that, then run: python docs/make_tables.py -->
 # Tables
@@ -31,26 +21,39 @@ Every table is in schema `main` of `output/stackhouse.duckdb`, and in `output/pa
 **bold**. Quantities are metric and end in their unit. A missing value is NULL, never NaN. For queries, see the
 [cookbook](cookbook.md).
 """
+WELCOME = """\
+{# Generated. Change docs/make_tables.py or the catalogue, then run: python docs/make_tables.py #}
+{% docs __overview__ %}
+# Stackhouse
+
+Stackhouse turns emission files into the tables below. Each is in schema `main` of `output/stackhouse.duckdb`, and in
+`output/parquet/`. Quantities are metric and end in their unit, and `ts` is local standard time.
+
+Open a table for its columns, its SQL and the tables that it is made from. The other models in the tree on the left are
+steps on the way, and are not published. `stackhouse tables` says which tables have rows for your data.
+"""
 
 
 def page() -> str:
-    areas = {title: _published(folders) for title, folders in AREAS.items()}
-    lines = [INTRODUCTION, "| Area | Tables |", "|---|---|"]
-    lines += [f"| {title} | {', '.join(f'[{name}](#{name})' for name in names)} |" for title, names in areas.items()]
-    for title, models in areas.items():
-        lines += ["", f"## {title}"]
-        for model in models.values():
-            lines += _table(model)
-    return Environment().from_string("\n".join(lines)).render(doc=_doc_blocks().__getitem__) + "\n"
+    lines = [INTRODUCTION, *_index("#{}"), ""]
+    for subject, tables in subjects().items():
+        lines += ["", f"## {subject}"]
+        for name in tables:
+            (file,) = (ROOT / "models_sql").rglob(f"{name}.yml")
+            lines += _table(yaml.safe_load(file.read_text("utf-8"))["models"][0])
+    text = Environment().from_string("\n".join(lines)).render(doc=_doc_blocks().__getitem__)
+    return text.replace("\n\n\n", "\n\n") + "\n"
 
 
-def _published(folders: list[str]) -> dict[str, dict[str, Any]]:
-    """The folders' published models by name, in the order of the list that publishes them."""
-    names = re.findall(r"'(\w+)'", PUBLICATION.read_text("utf-8").partition("%}")[0])
-    files = (
-        file for name in names for folder in folders for file in (ROOT / "models_sql" / folder).glob(f"{name}.yml")
-    )
-    return {file.stem: yaml.safe_load(file.read_text("utf-8"))["models"][0] for file in files}
+def overview() -> str:
+    return "\n".join([WELCOME, *_index("#!/model/model.stackhouse.{}"), "{% enddocs %}", ""])
+
+
+def _index(address: str) -> Iterator[str]:
+    yield from ["| Subject | Table | What it holds |", "|---|---|---|"]
+    for subject, tables in subjects().items():
+        for number, (name, summary) in enumerate(tables.items()):
+            yield f"| {'' if number else f'**{subject}**'} | [{name}]({address.format(name)}) | {summary} |"
 
 
 def _doc_blocks() -> dict[str, str]:
@@ -73,3 +76,4 @@ def _one_line(text: str) -> str:
 
 if __name__ == "__main__":
     PAGE.write_text(page(), encoding="utf-8", newline="\n")
+    OVERVIEW.write_text(overview(), encoding="utf-8", newline="\n")

@@ -6,8 +6,9 @@ DOCS = Path(__file__).resolve().parents[3] / "docs"
 
 
 def test_page_is_current():
-    generated = runpy.run_path(DOCS / "make_tables.py")["page"]()
-    assert (DOCS / "tables.md").read_text("utf-8") == generated, "Run: python docs/make_tables.py"
+    script = runpy.run_path(DOCS / "make_tables.py")
+    assert script["PAGE"].read_text("utf-8") == script["page"](), "Run: python docs/make_tables.py"
+    assert script["OVERVIEW"].read_text("utf-8") == script["overview"](), "Run: python docs/make_tables.py"
 
 
 def test_page_lists_what_is_published(demo):

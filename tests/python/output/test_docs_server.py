@@ -22,6 +22,7 @@ def test_serves_the_docs_on_loopback_and_nothing_else(demo_workspace, tmp_path):
 
     assert "model.stackhouse.unit_hours" in page.text
     assert "One row per unit and hour" in page.text
+    assert '"doc.stackhouse.__overview__"' in page.text
     assert other.status_code == 404
 
 
