@@ -63,6 +63,11 @@ class Workspace:
         return self.output / "stackhouse.duckdb"
 
     @property
+    def databases(self) -> Path:
+        """A folder for each run that is still in use, named by its ID. `database` is a link into the newest."""
+        return self.output / ".databases"
+
+    @property
     def history(self) -> Path:
         return self.output / "history"
 

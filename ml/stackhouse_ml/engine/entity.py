@@ -1,7 +1,7 @@
 """One entity's rows of every result table."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from stackhouse_ml.engine.schedule import READINGS_TO_FIT, READINGS_TO_PREDICT, 
 from stackhouse_ml.engine.shap_rows import off_rows
 from stackhouse_ml.engine.steps import BACKTEST, FORECAST, explained, wanted_steps
 from stackhouse_ml.forecasters.baselines import BASELINES
-from stackhouse_ml.series import Series, Steps
+from stackhouse_ml.series import Mask, Series, Steps
 from stackhouse_ml.tables import Columns
 
 NamedRows = tuple[str, pd.DataFrame | Columns]
@@ -42,14 +42,19 @@ class EntityRun:
         return steps[self.predictor.answered_by(next(iter(self.models.fits)), steps)]
 
     def rows(self) -> Iterator[NamedRows]:
+        yield from self.answers(lambda kind, steps: explained(kind, self.series, steps, self.study))
+        yield from (("rival_predictions", rows) for rows in self._rivals())
+        yield "fits", self._fit_row()
+
+    def answers(self, to_explain: Callable[[str, Steps], Mask]) -> Iterator[NamedRows]:
+        """Every prediction, and the SHAP values of those that `to_explain` picks from the steps of each kind."""
         for kind, steps in self.steps.items():
             if len(steps):
                 answer = self.predictor.answer(kind, self._running(steps))
                 self._has_unseen_season |= answer.has_unseen_season
                 yield "predictions", self._predictions(kind, steps, answer)
-                yield from (("shap_values", rows | {"kind": kind}) for rows in self._shap_values(kind, steps, answer))
-        yield from (("rival_predictions", rows) for rows in self._rivals())
-        yield "fits", self._fit_row()
+                shap_values = self._shap_values(kind, steps, answer, to_explain(kind, steps))
+                yield from (("shap_values", rows | {"kind": kind}) for rows in shap_values)
 
     def _running(self, steps: Steps) -> Steps:
         return steps[~self.series.known_off[steps.row]]
@@ -84,8 +89,8 @@ class EntityRun:
             "reach_above": zero_when_off(answer.reach_above),
         }
 
-    def _shap_values(self, kind: str, steps: Steps, answer: Answer) -> Iterator[Columns]:
-        chosen, off = explained(kind, self.series, steps, self.study), self.series.known_off[steps.row]
+    def _shap_values(self, kind: str, steps: Steps, answer: Answer, chosen: Mask) -> Iterator[Columns]:
+        off = self.series.known_off[steps.row]
         yield from self.predictor.explain(kind, steps[~off], answer, chosen[~off])
         if (chosen & off).any():
             yield off_rows(self.series.ts[steps.row[chosen & off]])

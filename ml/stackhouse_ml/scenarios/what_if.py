@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stackhouse_ml.engine.schedule import READINGS_TO_PREDICT
+from stackhouse_ml.engine.schedule import READINGS_TO_PREDICT, since
+from stackhouse_ml.engine.state_changes import StateChanges
 from stackhouse_ml.forecaster import Forecaster
 from stackhouse_ml.scenarios.results import note
 from stackhouse_ml.scenarios.spec import Change
-from stackhouse_ml.series import Series, Steps
+from stackhouse_ml.series import Mask, Rows, Series, Steps
 from stackhouse_ml.study import HOURS_PER_STEP, OPERATING_TIME, Study
 from stackhouse_ml.tables import Results
 
@@ -72,8 +73,16 @@ def path(model: Forecaster, series: Series, cutoff: int, study: Study) -> pd.Dat
     predicted = np.full(len(rows), 0.0 if study.target_is_amount else np.nan)
     if on.any():
         steps = Steps.at(rows[on], np.full(on.sum(), cutoff), study)
-        predicted[on] = model.predict(series, steps).predicted.clip(min=0)
+        newest = series.readings[series.readings < cutoff].max(initial=0)
+        retrofit = max((row for row in series.retrofits if row <= newest), default=0)
+        predicted[on] = model.predict(since(series, retrofit), steps).predicted.clip(min=0)
+        if cutoff == series.reported:  # as a forecast does, it follows the control seasons
+            predicted[on] = StateChanges.of(series, steps, predicted[on], study).predicted
+    outside = is_extrapolated(series, rows, cutoff)
+    return pd.DataFrame({"ts": series.ts[rows], "predicted": predicted, "is_extrapolated": outside}).dropna()
 
+
+def is_extrapolated(series: Series, rows: Rows, cutoff: int) -> Mask:
+    """Where the unit runs with an input outside the range that it had before `cutoff`."""
     seen, inputs = series.known[series.usable & (np.arange(len(series)) < cutoff)], series.known.iloc[rows]
-    outside = (inputs.lt(seen.min()) | inputs.gt(seen.max())).any(axis=1).to_numpy()
-    return pd.DataFrame({"ts": series.ts[rows], "predicted": predicted, "is_extrapolated": outside & on}).dropna()
+    return (inputs.lt(seen.min()) | inputs.gt(seen.max())).any(axis=1).to_numpy() & ~series.known_off[rows]

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,12 @@ from stackhouse import __version__
 from stackhouse.errors import UserError
 from stackhouse.workspace import Workspace, dbt_project
 
+FORMATS = click.Choice(["table", "csv", "json"])
+
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
@@ -37,6 +41,15 @@ def init() -> None:
     from stackhouse.cli.init import init_workspace
 
     click.echo(init_workspace(Workspace.current()))
+
+
+@main.command()
+@click.argument("tutorial", type=click.Choice(["plant", "fleet", "policy"]))
+def sample(tutorial: str) -> None:
+    """Write a tutorial's simulated files into an empty workspace."""
+    from stackhouse.demo.samples import write_sample
+
+    click.echo(write_sample(Workspace.current(), tutorial))
 
 
 @main.command()
@@ -66,16 +79,46 @@ def build(dbt_flags: tuple[str, ...]) -> None:
 
 
 @main.command()
+@click.argument("name", required=False)
+@click.option("--all", "with_empty", is_flag=True, help="List the empty tables too.")
+def tables(name: str | None, with_empty: bool) -> None:
+    """List the tables that have rows, by subject. With a NAME, describe that table and its columns."""
+    from stackhouse.cli.tables import all_tables, one_table
+    from stackhouse.publish.reading import open_published
+
+    with open_published(Workspace.current()) as database:
+        click.echo("\n".join(one_table(database, name) if name else all_tables(database, with_empty)))
+
+
+@main.command()
 @click.argument("query")
-@click.option("-f", "--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True)
+@click.option("-f", "--format", "form", type=FORMATS, default="table", show_default=True)
 def sql(query: str, form: str) -> None:
     """Run a query on the published tables. QUERY is SQL, or - to read it from standard input.
 
-    For a list of the tables: stackhouse sql "show tables"
+    For a list of the tables: stackhouse tables
     """
     from stackhouse.cli.query import print_query
 
     print_query(Workspace.current(), click.get_text_stream("stdin").read() if query == "-" else query, form)
+
+
+@main.command()
+@click.argument("plan", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--study", "studies", multiple=True, help="May be repeated. Default: each that the plan can serve.")
+@click.option("--explain", "is_explained", is_flag=True, help="Print each prediction's SHAP values in its place.")
+@click.option("-f", "--format", "form", type=FORMATS, default="csv", show_default=True)
+def predict(plan: Path, studies: tuple[str, ...], is_explained: bool, form: str) -> None:
+    """Predict emissions under a plan, with the last build's models.
+
+    PLAN is a file with unit_id, ts, and the columns that a study knows ahead, such as gross_load_mw.
+    """
+    import duckdb
+
+    from stackhouse.cli.predict import predict_file
+    from stackhouse.cli.query import print_rows
+
+    print_rows(duckdb.from_df(predict_file(Workspace.current(), plan, studies, is_explained)), form)
 
 
 @main.command()
@@ -103,6 +146,15 @@ def report(entity: str | None, output: Path | None) -> None:
     from stackhouse.report import write_report
 
     click.echo(write_report(Workspace.current(), entity, output))
+
+
+@main.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8050, show_default=True, help="0 picks a free one.")
+def explore(port: int) -> None:
+    """Serve the report's pages on 127.0.0.1, for any facility, unit, region and day."""
+    from stackhouse.explorer import serve
+
+    serve(Workspace.current(), port)
 
 
 @main.command()

@@ -23,9 +23,13 @@ def print_query(workspace: Workspace, query: str, form: str) -> None:
     with open_published(workspace) as database:
         try:
             if (result := database.sql(query)) is not None:
-                {"table": _print_table, "csv": _print_csv, "json": _print_json}[form](result)
+                print_rows(result, form)
         except duckdb.Error as error:
             raise UserError(str(error)) from None
+
+
+def print_rows(rows: duckdb.DuckDBPyRelation, form: str) -> None:
+    {"table": _print_table, "csv": _print_csv, "json": _print_json}[form](rows)
 
 
 def _print_table(result: duckdb.DuckDBPyRelation) -> None:

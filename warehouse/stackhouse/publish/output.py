@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from stackhouse.errors import UserError
-from stackhouse.publish import history
+from stackhouse.publish import features, history
 from stackhouse.publish.reading import database_signature
 from stackhouse.store import Store
 from stackhouse.store.code import code_key
@@ -56,6 +56,7 @@ def publish(
             history.write_entry(staged / "history", run, cursor.execute(issued, [run["run_id"]]).to_arrow_table())
             figures = cursor.sql("from main.ledger_changes order by unit_id, ts, pollutant").to_arrow_table()
             history.write_ledger_record(staged / "history", figures, cursor.table("main.run_inputs").to_arrow_table())
+            features.write_features(cursor, staged, file_digest)
             _flush(staged)
             _swap_in(staged, workspace, run["run_id"])
             cursor.execute(
@@ -166,12 +167,12 @@ def _swap_in(staged: Path, workspace: Workspace, run_id: str) -> None:
     """Only renames, the database last."""
     # Each database has a folder of its own. Otherwise the log of a reader that opened the old one for writing would be
     # replayed onto the new one. The file's name stays, because BI tools store it as the catalog.
-    versions = workspace.output / ".databases"
-    parquet = workspace.output / "parquet"
+    versions, parquet = workspace.databases, workspace.output / "parquet"
     for folder in (versions, parquet, workspace.history):
         folder.mkdir(exist_ok=True)
     (versions / run_id).mkdir()
     database = (staged / "database").rename(versions / run_id / workspace.database.name)
+    (staged / features.FOLDER).rename(versions / run_id / features.FOLDER)
     try:
         (link := staged / "link").symlink_to(database.relative_to(workspace.output))
     except OSError:  # the file system has no symbolic links

@@ -18,11 +18,12 @@ def _connect(workspace: Workspace) -> duckdb.DuckDBPyConnection:
     if not workspace.database.exists():
         raise UserError(f"There is no output in {workspace.root} yet. Run `stackhouse build` first.")
     try:
-        return duckdb.connect(workspace.database, read_only=True)
-    except duckdb.IOException as error:
-        if "lock" not in str(error):
+        # DuckDB shares a database among the connections to one path, which the link would then keep on an old run.
+        return duckdb.connect(workspace.database.resolve(), read_only=True)
+    except (duckdb.IOException, duckdb.ConnectionException) as error:
+        if isinstance(error, duckdb.IOException) and "lock" not in str(error):
             raise UserError(f"{workspace.database} cannot be opened ({error}). Run `stackhouse build` again.") from None
-    # Another program holds the database for writing. The Parquet files have the same rows.
+    # Another connection holds the database for writing. The Parquet files have the same rows.
     database = duckdb.connect()
     for file in (workspace.output / "parquet").glob("*.parquet"):
         database.read_parquet(glob.escape(str(file)), hive_partitioning=False).create_view(file.stem)
@@ -37,7 +38,7 @@ def database_signature(workspace: Workspace) -> list[str]:
 
 def output_signature(workspace: Workspace) -> list[str]:
     """It changes when a build publishes, and when anything else touches the output or its history."""
-    others = [*workspace.output.glob("parquet/*"), *workspace.history.glob("*/*")]
+    others = [*workspace.output.glob("parquet/*"), *workspace.history.glob("*/*"), *workspace.databases.glob("*/*/*")]
     return database_signature(workspace) + _signature(others)
 
 

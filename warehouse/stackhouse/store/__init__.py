@@ -65,8 +65,8 @@ class Store:
             _remove(path)
 
 
-def store_of(kind: str) -> Store:
-    return Store(Workspace.current().store / kind)
+def store_of(kind: str, workspace: Workspace | None = None) -> Store:
+    return Store((workspace or Workspace.current()).store / kind)
 
 
 def files_of(table: str, entries: Iterable[Path]) -> list[Path]:

@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from stackhouse.progress import track
 from stackhouse.store import Store, files_of, key_of, read, store_of
 from stackhouse.store.code import code_key
 from stackhouse.store.fits import read_pickles, write_pickles
+from stackhouse.workspace import Workspace
 from stackhouse_ml.cache import Cache
 from stackhouse_ml.engine import run_cached
 from stackhouse_ml.engine.results import SCHEMAS
@@ -70,9 +72,11 @@ def run_studies(
     return fits
 
 
-def group_cache(planned: PlannedStudy, group: Sequence[str]) -> Cache:
-    """The models that this build fitted for one of `planned.groups`, for later models to use again."""
-    return Cache(read_pickles(store_of("models"), _models_key(planned, group)))
+def group_cache(planned: PlannedStudy, group: Sequence[str], workspace: Workspace | None = None) -> Cache:
+    """The models that were last fitted for one of `planned.groups`. Any that are missing are fitted again, alike."""
+    with suppress(OSError):  # a build may be replacing them
+        return Cache(read_pickles(store_of("models", workspace), _models_key(planned, group)))
+    return Cache()
 
 
 def content_keys(planned: PlannedStudy, series_keys: DuckDBPyRelation) -> Callable[[list[list[str]]], str]:

@@ -1,0 +1,97 @@
+"""A built workspace, from Python. Nothing here starts dbt, takes a lock or writes a file."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import duckdb
+import pandas as pd
+
+from stackhouse.api.forecasts import Forecasts
+from stackhouse.errors import StaleOutputWarning, UserError
+from stackhouse.publish.catalogue import check_table, list_tables
+from stackhouse.publish.freshness import changed_inputs
+from stackhouse.publish.reading import open_published
+from stackhouse.store import key_of
+from stackhouse.workspace import Workspace
+
+if TYPE_CHECKING:
+    import ibis
+
+MOST_NAMED = 3
+
+
+class Warehouse:
+    """The last published build of a workspace. Each call sees the newest one."""
+
+    def __init__(self, path: str | Path | None = None) -> None:
+        self.workspace = Workspace.current() if path is None else Workspace(Path(path).expanduser().resolve())
+        self._backends: dict[Path, ibis.BaseBackend] = {}
+        with open_published(self.workspace) as database:
+            if changed := changed_inputs(self.workspace, database):
+                more = f" and {len(changed) - MOST_NAMED} more" * (len(changed) > MOST_NAMED)
+                message = (
+                    f"{', '.join(changed[:MOST_NAMED])}{more} changed after the last build, whose answers these are."
+                )
+                warnings.warn(f"{message} Run `stackhouse build`.", StaleOutputWarning, stacklevel=3)
+
+    def __repr__(self) -> str:
+        return f"stackhouse.open({str(self.workspace.root)!r})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Lets go of the database. Tables that were asked for before can no longer be read."""
+        while self._backends:
+            self._backends.popitem()[1].disconnect()
+
+    def tables(self) -> pd.DataFrame:
+        """The tables that have rows: `subject`, `name`, `rows` and `summary`."""
+        with open_published(self.workspace) as database:
+            return list_tables(database).query("rows > 0").reset_index(drop=True)
+
+    def table(self, name: str) -> "ibis.Table":
+        """A published table. It stays that of the present build, whatever is built later."""
+        backend = self._backend()
+        check_table(backend.con, name)
+        return backend.table(name)
+
+    def sql(self, query: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None) -> "ibis.Table":
+        """The result of a query in DuckDB's SQL. `parameters` fill its `?` or `$name` places."""
+        backend, name = self._backend(), f"query_{key_of(query, parameters)}"
+        try:
+            if [each.type for each in backend.con.extract_statements(query)] != [duckdb.StatementType.SELECT]:
+                raise UserError("Give one query that only reads. The published tables cannot be changed.")
+            # DuckDB itself reads the query. ibis would rewrite it first, and knows less of the dialect.
+            backend.con.register(name, backend.con.sql(query, params=parameters))
+        except duckdb.Error as error:
+            raise UserError(str(error)) from None
+        return backend.table(name)
+
+    def predict(self, study: str, plan: pd.DataFrame) -> pd.DataFrame:
+        """The study's target under a plan of `unit_id`, `ts` and known columns: `predicted` and its 90% bounds."""
+        with open_published(self.workspace) as database:
+            return Forecasts(self.workspace, database, study, plan).predictions()
+
+    def explain(self, study: str, plan: pd.DataFrame) -> pd.DataFrame:
+        """The SHAP values of what `predict` gives. Those of one unit and time add up to its prediction."""
+        with open_published(self.workspace) as database:
+            return Forecasts(self.workspace, database, study, plan).explanations()
+
+    def what_if(self, study: str, plan: pd.DataFrame, changes: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
+        """Predictions with changes to the plan, such as `{"input": "gross_load_mw", "percent": -10}`, and without."""
+        with open_published(self.workspace) as database:
+            return Forecasts(self.workspace, database, study, plan).what_if(changes)
+
+    def _backend(self) -> "ibis.BaseBackend":
+        import ibis
+
+        if (file := self.workspace.database.resolve()) not in self._backends:
+            # Tables of an earlier build keep their own connection open, for as long as they are in use.
+            self._backends = {file: ibis.duckdb.from_connection(open_published(self.workspace))}
+        return self._backends[file]
