@@ -3,15 +3,16 @@
 A factor whose quantity the study lacks merges into the next one. With no energy, carbon intensity is per unit of GDP.
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from stackhouse_ml.forecasters.regional.changes import RATIO_NAME
 from stackhouse_ml.series import Floats
-from stackhouse_ml.study import Study
 
 POPULATION, GDP, ENERGY, EMISSIONS, COAL_SHARE = "population", "gdp", "energy", "emissions", "coal_share"
+CURRENT_PRICES = re.compile("current|nominal", re.I)
 FACTOR_NAMES = {POPULATION: "", GDP: "income", ENERGY: "energy_intensity", EMISSIONS: "carbon_intensity"}
 
 
@@ -32,23 +33,23 @@ class Identity:
     roles: Mapping[str, str]
 
     @classmethod
-    def of(cls, study: Study, roles: Mapping[str, str]) -> Self:
+    def of(cls, target: str, known: Sequence[str], roles: Mapping[str, str]) -> Self:
         """`roles` gives the variable for each role that the target or a driver plays."""
         quantities: dict[str, str] = {}
         for role in FACTOR_NAMES:
-            name = roles.get(role, study.target if role == EMISSIONS else "")
+            name = roles.get(role, target if role == EMISSIONS else "")
             # A target that is itself a ratio, such as CO2 per person, does not grow with the population.
-            if name == study.target or (name in study.known and not RATIO_NAME.search(study.target)):
+            if name == target or (name in known and not RATIO_NAME.search(target)):
                 quantities[role] = name
-            if name == study.target:
+            if name == target:
                 break
         factors, per = [], None
         for role, quantity in quantities.items():
             name = FACTOR_NAMES[role] if per else quantity
-            is_taken = per is not None and name in (study.target, *study.known)
+            is_taken = per is not None and name in (target, *known)
             factors.append(Factor(f"kaya_{name}" if is_taken else name, role, quantity, per))
             per = quantity
-        return cls(tuple(factors), tuple(name for name in study.known if name not in quantities.values()), roles)
+        return cls(tuple(factors), tuple(name for name in known if name not in quantities.values()), roles)
 
     @property
     def quantities(self) -> list[str]:

@@ -5,20 +5,25 @@ from collections.abc import Iterator
 import pandas as pd
 
 from stackhouse_ml.scenarios.kaya import COAL_SHARE, EMISSIONS, ENERGY, Identity
-from stackhouse_ml.scenarios.spec import Departure, Rate
+from stackhouse_ml.scenarios.spec import Departure, Rate, Scenarios
 
 BASELINE = "baseline"
 PAPER_TEMPERATURE_C = 6.63  # the mean of the paper's cities, of which its rates of warming are a percentage
 
 
-def paper_rates(defaults: pd.DataFrame, scenario: str, identity: Identity) -> Iterator[Rate]:
+def default_rates(defaults: pd.DataFrame, scenario: str, identity: Identity, spec: Scenarios) -> list[Rate]:
     """`defaults` is the seed of default scenarios."""
+    rates = _paper_rates if spec.default_rates == "paper" else _regional_rates
+    return list(rates(defaults, scenario, identity))
+
+
+def _paper_rates(defaults: pd.DataFrame, scenario: str, identity: Identity) -> Iterator[Rate]:
     for row in defaults[defaults["scenario"] == scenario].itertuples():
         if (driver := identity.roles.get(row.role)) in [*identity.quantities[:-1], *identity.others]:
             yield Rate(driver=driver, percent=row.percent, spread=row.spread, effect=_effect(identity, row.role))
 
 
-def regional_rates(defaults: pd.DataFrame, scenario: str, identity: Identity) -> Iterator[Rate]:
+def _regional_rates(defaults: pd.DataFrame, scenario: str, identity: Identity) -> Iterator[Rate]:
     """The paper's rates suit its own region. What carries over to others is how far each is from its baseline."""
     percents = defaults.pivot(index="role", columns="scenario", values="percent")
     contrasts = (percents[scenario] - percents[BASELINE]).to_dict()

@@ -13,7 +13,7 @@ from stackhouse_ml.tables import Results
 
 
 def identity_of(study: Study) -> Identity:
-    return Identity.of(study, roles_of([study.target, *study.known]))
+    return Identity.of(study.target, study.known, roles_of([study.target, *study.known]))
 
 
 def studies_for(

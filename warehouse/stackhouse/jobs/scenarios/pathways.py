@@ -1,6 +1,5 @@
 """Matches the scenarios and targets of the settings, or the default scenarios, to the regional studies."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -9,20 +8,19 @@ from itertools import combinations
 import pandas as pd
 
 from stackhouse.errors import UserError
-from stackhouse.jobs.scenarios.defaults import paper_rates, regional_rates
+from stackhouse.jobs.scenarios.defaults import default_rates
 from stackhouse.jobs.scenarios.matching import identity_of, studies_for
 from stackhouse.jobs.scenarios.outside import OutsideData
 from stackhouse.jobs.studies.plan import PlannedStudy
 from stackhouse.names import listed
 from stackhouse.region_names import find_region
-from stackhouse_ml.scenarios.kaya import COAL_SHARE, Identity
+from stackhouse_ml.scenarios.kaya import COAL_SHARE, CURRENT_PRICES, Identity
 from stackhouse_ml.scenarios.question import Question
 from stackhouse_ml.scenarios.results import note
 from stackhouse_ml.scenarios.spec import TOTAL, Pathway, Rate, Scenarios, Target
 from stackhouse_ml.tables import Results
 
 DECOAL = "aggressive_decoal"
-CURRENT_PRICES = re.compile("current|nominal", re.I)
 
 
 def questions_by_study(
@@ -104,8 +102,7 @@ class _Matcher:
         if base == DECOAL and COAL_SHARE not in question.identity.roles:
             message = "The study has no coal share, so the scenario leaves the fuel mix on its trend."
             note(self.results, message, is_skipped=False, study=planned.study.name, scenario=pathway.name)
-        rates = paper_rates if self.spec.default_rates == "paper" else regional_rates
-        return list(rates(self.defaults, base, question.identity))
+        return default_rates(self.defaults, base, question.identity, self.spec)
 
     def _rate(self, rate: Rate, planned: PlannedStudy, names: dict[str, str]) -> Rate:
         driver = self.questions[planned.study.name].identity.lever(rate.driver)

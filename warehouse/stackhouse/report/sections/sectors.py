@@ -1,26 +1,44 @@
-"""Which sectors burn what, in one region of each inventory."""
+"""Which sectors burn what, and what changed them."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 import plotnine as p9
 
 from stackhouse.report import style
+from stackhouse.report.labels import label
 from stackhouse.report.page import Block, Figure, Section, Table, Text
+from stackhouse.report.sections.regions import gas_note
 from stackhouse.report.source import Source
-from stackhouse.report.words import count, larger_unit
+from stackhouse.report.words import amount, change, count, percent, unit_for
 
 MOST_SECTORS, MOST_FUELS, MOST_CLUSTERS = 25, 16, 10
 PARTS = ["The region as a whole", "Share of the sector", "Its mix of fuels"]
 OWN_ROWS = "dataset = $dataset and region = $region"
-LARGEST = """
-with sizes as (
-    select dataset, region, sum(mean_co2_tonnes) as size, count(scaled_mean) > 0 as has_mixes
-    from sector_cluster_profiles group by all
+DATASETS = "select dataset from sector_analyses where chosen(region) group by all order by count(*) desc, dataset"
+REGIONS = """
+with cells as (
+    from sector_fuel_years where dataset = $dataset and chosen(region) and co2_tonnes is not null
+    qualify year = max(year) over (partition by region)
+),
+parts as (
+    select region, year, sector, fuel, sum(co2_tonnes) as co2 from cells
+    group by region, year, grouping sets (sector, fuel)
+),
+latest as (
+    select region, year, sum(co2) filter (sector is not null) as total,
+        arg_max(sector, (co2, sector)) as sector, max(co2) filter (sector is not null) as sector_co2,
+        arg_max(fuel, (co2, fuel)) as fuel, max(co2) filter (fuel is not null) as fuel_co2
+    from parts group by all
 )
-select *, count(*) over (partition by dataset) as regions
-from sector_analyses join sizes using (dataset, region) where chosen(region)
-qualify row_number() over (partition by dataset order by size desc, region) = 1 order by dataset
+from sector_analyses left join latest using (region)
+where dataset = $dataset and chosen(region) order by total desc, region
+"""
+LATEST = f"""
+with years as (select sector, year, sum(co2_tonnes) as co2 from sector_fuel_years where {OWN_ROWS} group by all)
+select sector, cluster, sum(co2) filter (year = $year) as co2, sum(co2) filter (year = $year - 10) as decade_before
+from years left join (from sector_clusters where {OWN_ROWS}) using (sector) group by all order by 3 desc, sector
 """
 SECTORS = f"from sector_clusters where {OWN_ROWS} and cluster is not null order by mean_co2_tonnes desc, sector"
 CELLS = f"""
@@ -46,31 +64,90 @@ from recent group by sector, part order by sum(abs(change)) over (partition by s
 
 
 def blocks(source: Source) -> Iterator[Block]:
-    for row in source.rows(LARGEST):
-        basis = "the fuels that they burn" if row.has_mixes else "how they rise and fall"
-        text = f"{count(row.sectors, 'sector')} in {count(row.clusters, 'cluster')} by {basis}."
-        if row.regions > 1:
-            text += f" This is the largest of the {row.regions} regions in the dataset “{row.dataset}”."
-        own = source.where(dataset=row.dataset, region=row.region)
-        yield Section.of(row.region, [Text(text), *_changes(own.frame(CHANGES)), *_region(own, row.has_mixes)])
+    for position, dataset in enumerate(source.frame(DATASETS).dataset):
+        yield Section.of(
+            f"The dataset “{dataset}”", _dataset(source.where(dataset=dataset), dataset), is_folded=position > 0
+        )
 
 
-def _region(source: Source, has_mixes: bool) -> Iterator[Block]:
-    sectors = source.frame(SECTORS)
+def _dataset(source: Source, dataset: str) -> Iterator[Block]:
+    regions = source.rows(REGIONS)
+    largest = regions[0]
+    if note := gas_note(dataset):
+        yield Text(note, "notice")
+    if len(regions) > 1:
+        yield _every_region(source, regions)
+        yield Text(
+            f"The rest of this part is about {largest.region}, the largest.", links=[source.region(largest.region)]
+        )
+    if not pd.isna(largest.message):
+        yield Text(largest.message, "notice")
+    if pd.isna(largest.year):
+        return
+    own = source.where(region=largest.region, year=int(largest.year))
+    yield from _changes(own.frame(CHANGES), largest.region)
+    yield _every_sector(own.frame(LATEST), largest)
+    if not pd.isna(largest.clusters):
+        yield Section.of(f"Clusters of similar sectors in {largest.region}", _analysis(own, largest), is_folded=True)
+
+
+def _every_region(source: Source, regions: list[Any]) -> Table:
+    def largest(name: str, tonnes: float, total: float) -> str | None:
+        return f"{name}, {percent(tonnes / total)}" if total > 0 else None
+
+    table = pd.DataFrame(
+        {
+            "Region": source.region(row.region),
+            "Year": None if pd.isna(row.year) else f"{row.year:.0f}",
+            "CO₂": amount(row.total, "t"),
+            "Largest sector": largest(row.sector, row.sector_co2, row.total),
+            "Largest fuel": largest(row.fuel, row.fuel_co2, row.total) if row.fuels > 1 else None,
+            "Note": row.message,
+        }
+        for row in regions
+    )
+    return Table("Every region, largest first", table.dropna(axis=1, how="all"), "sector_fuel_years")
+
+
+def _every_sector(sectors: pd.DataFrame, region: Any) -> Table:
+    table = pd.DataFrame(
+        {
+            "Sector": row.sector,
+            "CO₂": amount(row.co2, "t"),
+            "Share": percent(row.co2 / region.total) if region.total > 0 else None,
+            "In ten years": None if pd.isna(row.co2) else change(row.decade_before, row.co2),
+            "Cluster": row.cluster,
+        }
+        for row in sectors.itertuples()
+    )
+    return Table(
+        f"Sectors of {region.region} in {region.year:.0f}", table.dropna(axis=1, how="all"), "sector_fuel_years"
+    )
+
+
+def _analysis(source: Source, region: Any) -> Iterator[Block]:
+    sectors, profiles = source.frame(SECTORS), source.frame(PROFILES)
+    has_mixes = profiles.scaled_mean.notna().any()
+    basis = "the fuels that they burn" if has_mixes else "how they rise and fall"
+    yield Text(
+        f"{count(region.sectors, 'sector')} with emissions fall into {count(region.clusters, 'cluster')} by {basis}."
+    )
     if has_mixes:
         yield _heat_map(source.frame(CELLS), sectors)
-    yield _clusters(source.frame(PROFILES), sectors)
+    yield _clusters(profiles, sectors)
     if len(paths := source.frame(PATHS)):
         yield _coefficient_paths(paths)
+    scores = source.frame(SCORES)
     note = "This is no forecast: the inputs are each year's own clusters, and a total always fits its parts well."
-    yield Table("The regressions on the last five years", source.frame(SCORES), "sector_metrics", note)
+    title = "The regressions on the last five years"
+    yield Table(title, scores.assign(Model=scores.Model.map(label)), "sector_metrics", note)
 
 
-def _changes(changes: pd.DataFrame) -> Iterator[Figure]:
+def _changes(changes: pd.DataFrame, region: str) -> Iterator[Figure]:
     if changes.empty:
         return
     sectors = changes.sector.unique()[:MOST_CLUSTERS]
-    divisor, unit = larger_unit(changes.change.abs().max(), "t")
+    divisor, unit = unit_for(changes.change, "t")
     frame = changes[changes.sector.isin(sectors)]
     frame = frame.assign(
         sector=style.in_order(frame.sector, sectors[::-1]),
@@ -87,7 +164,7 @@ def _changes(changes: pd.DataFrame) -> Iterator[Figure]:
         + p9.scale_y_continuous(labels=style.plain_numbers)
         + p9.labs(x="", y=f"Change in CO₂ ({unit})")
     )
-    title = f"What changed each sector from {changes.first_year.iloc[0]} to {changes.last_year.iloc[0]}"
+    title = f"What changed each sector of {region} from {changes.first_year.iloc[0]} to {changes.last_year.iloc[0]}"
     note = "The sectors that moved most. The parts add up to the change, which is the dot."
     yield Figure(title, figure, note, height=1.3 + 0.28 * len(sectors))
 
@@ -127,7 +204,7 @@ def _clusters(profiles: pd.DataFrame, sectors: pd.DataFrame) -> Figure:
         cluster: f"{cluster}: {style.shortened(members, 64)[0]}" + f" and {len(members) - 1} more" * (len(members) > 1)
         for cluster, members in sectors[sectors.cluster <= MOST_CLUSTERS].groupby("cluster").sector
     }
-    divisor, unit = larger_unit(profiles.groupby("cluster").mean_co2_tonnes.sum().max(), "t")
+    divisor, unit = unit_for(profiles.groupby("cluster").mean_co2_tonnes.sum(), "t")
     frame = profiles.assign(
         cluster=style.in_order(profiles.cluster.map(names), reversed(names.values())),
         fuel=style.largest(profiles.fuel, profiles.mean_co2_tonnes),
@@ -156,7 +233,7 @@ def _coefficient_paths(paths: pd.DataFrame) -> Figure:
             linetype="dashed",
         )
         + p9.geom_line(size=0.7)
-        + p9.facet_wrap("model", nrow=1, scales="free_x")
+        + p9.facet_wrap("model", nrow=1, labeller=lambda model: label(model), scales="free_x")
         + p9.scale_color_manual(style.colours(frame.cluster))
         + p9.scale_x_log10(labels=lambda breaks: [f"{value:g}" for value in breaks])
         + p9.labs(x="Penalty (log scale)", y="% change in total CO₂\nper 1% in the cluster")
