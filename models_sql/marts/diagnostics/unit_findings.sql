@@ -1,6 +1,34 @@
 {{ config(materialized='ephemeral') }}
 
-with occurrences as (
+-- A facility's own ID can account for its units, and they for it.
+with accounted_months as (
+
+    select distinct
+        unnest([unit_id, {{ facility_total('unit_id') }}]) as unit_id,
+        unit_id like '%/all' as is_facility,
+        ts as month
+    from {{ ref('emission_ledger') }}
+    where best_estimate_tonnes is not null and pollutant != 'co2_purchased_electricity'
+
+),
+
+unaccounted_days as (
+
+    select
+        days.unit_id,
+        days.ts,
+        sum(days.operating_time_hours::decimal(9, 2)) over (partition by days.unit_id, year(days.ts)) as hours_in_year
+    from {{ ref('unit_days') }} as days
+    anti join accounted_months as own on days.unit_id = own.unit_id and date_trunc('month', days.ts) = own.month
+    anti join accounted_months as pooled
+        on
+            pooled.is_facility and {{ facility_total('days.unit_id') }} = pooled.unit_id
+            and date_trunc('month', days.ts) = pooled.month
+    where days.is_running
+
+),
+
+occurrences as (
 
     select
         null::varchar as file,
@@ -95,6 +123,20 @@ with occurrences as (
         'kept as separate units' as action
     from {{ ref('unit_profiles') }}
     qualify count(*) over (partition by id_without_zeros) > 1
+
+    union all
+    select
+        null as file,
+        null as source_row,
+        unit_id,
+        ts,
+        'no_emissions_data' as kind,
+        concat(
+            'the unit ran ', if(hours_in_year >= 2, format('for {:,} hours ', round(hours_in_year)::bigint), ''),
+            'in ', year(ts), ' with no data on the mass emitted'
+        ) as problem,
+        'days counted as unknown, and not as zero' as action
+    from unaccounted_days
 
 )
 
