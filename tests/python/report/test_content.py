@@ -6,7 +6,6 @@ from stackhouse.errors import UserError
 from stackhouse.publish.reading import open_published
 from stackhouse.report import sections, words, write_report
 from stackhouse.report.page import Figure, Section, Table, Text
-from stackhouse.report.sections.cover import cover
 from stackhouse.report.sections.regions import blocks as regional_blocks
 from stackhouse.report.source import Source
 from stackhouse.workspace import Workspace
@@ -33,18 +32,6 @@ def overview(demo):
     return content(demo)
 
 
-def test_headline_and_monthly_totals_are_the_hours_summed(demo, overview):
-    hours = demo.table("unit_hours").df()
-    with demo.cursor() as cursor:
-        tiles = dict(cover(Source.about(cursor, None)).tiles)
-    (figure,) = titled(overview, Figure, "Monthly totals")
-
-    assert tiles["CO₂ reported"] == f"{hours.co2_tonnes.sum() / 1000:,.0f} kt"
-    drawn = figure.plot.data.groupby("panel").value.sum()
-    assert drawn["CO₂ (kt)"] == pytest.approx(hours.co2_tonnes.sum() / 1000)
-    assert drawn["NOx (t)"] == pytest.approx(hours.nox_kg.sum() / 1000)
-
-
 def test_every_score_is_that_of_the_scored_rows_and_has_a_baseline(demo, overview):
     (table,) = titled(overview, Table, "Test scores")
     query = "select study, 100 * sum(abs(predicted - actual)) / sum(actual) from predictions where is_scored group by 1"
@@ -61,27 +48,6 @@ def test_an_explained_prediction_ends_at_the_prediction(demo, overview):
         where study = 'co2_from_dispatch' and entity = '99001/1'"""
 
     assert figure.plot.data.end.iloc[-1] == pytest.approx(demo.sql(query).fetchone()[0])
-
-
-def test_warnings_come_first(demo, overview):
-    (exceedances,) = demo.sql("select sum(exceedances) from limit_checks").fetchone()
-
-    assert overview[0].title == "Needs attention"
-    assert overview[1].tone == "warning"
-    assert f"exceeded {exceedances} times" in overview[1].text
-
-
-def test_a_dead_analyser_is_named_as_an_alert_and_as_a_finding(changed_demo):
-    def change(database):
-        database.sql("update alerts set kind = 'suspect', likely_cause = 'instrument', size_pct = null")
-        database.sql("update data_issues set file = null, source_row = null, entity = '99001/1'")
-
-    with open_published(changed_demo(change)) as database:
-        blocks = content(database, "99001/1")
-
-    assert set(titled(blocks, Table, "Alerts")[0].frame["Off by"]) == {"suspect readings"}
-    assert not titled(blocks, Figure, "Open drifts")
-    assert titled(blocks, Table, "Data findings")[0].frame["First case"].str.startswith("99001/1: ").all()
 
 
 def test_a_units_page_has_no_other_unit_and_no_region(demo):

@@ -6,7 +6,19 @@ from pathlib import Path
 from stackhouse.errors import UserError
 from stackhouse.publish.reading import open_published
 from stackhouse.report.page import Section, render
-from stackhouse.report.sections import accuracy, attention, cover, emissions, regions, scenarios, sectors
+from stackhouse.report.sections import (
+    accuracy,
+    alerts,
+    attention,
+    compliance,
+    cover,
+    emissions,
+    performance,
+    quality,
+    regions,
+    scenarios,
+    sectors,
+)
 from stackhouse.report.source import Source
 from stackhouse.workspace import Workspace
 
@@ -29,8 +41,12 @@ def sections(source: Source) -> list[Section]:
     return [
         Section.of("Needs attention", attention.blocks(source)),
         Section.of("Emissions", emissions.blocks(source)),
+        Section.of("Limits and allowances", compliance.blocks(source)),
+        Section.of("Alerts", alerts.blocks(source)),
+        Section.of("Performance", performance.blocks(source)),
         Section.of("Regions", regions.blocks(source)),
         Section.of("Predictions", accuracy.blocks(source)),
         Section.of("Scenarios", scenarios.blocks(source)),
         Section.of("Sectors", sectors.blocks(source)),
+        Section.of("Data quality", quality.blocks(source)),
     ]

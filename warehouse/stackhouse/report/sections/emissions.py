@@ -1,4 +1,4 @@
-"""What the units emitted."""
+"""What the units emitted: the totals to report, and their course by month."""
 
 from collections.abc import Iterator
 
@@ -6,114 +6,98 @@ import pandas as pd
 import plotnine as p9
 
 from stackhouse.report import style
-from stackhouse.report.page import Block, Figure, Table
+from stackhouse.report.page import Block, Figure
+from stackhouse.report.sections import totals
 from stackhouse.report.source import Source
-from stackhouse.report.words import count, larger_unit, percent, split_name
+from stackhouse.report.words import listing, split_name, unit_for
 from stackhouse.variables import names_of
 
 POLLUTANTS = names_of("pollutant")
-MONTHS = """
-select unit_months.*, fuel, state, facility_name
-from unit_months join units using (unit_id) where chosen(unit_id) order by unit_id, ts
+UNITS = "select unit_id, fuel, state, facility_name from units where chosen(unit_id)"
+MASSES = """
+select unit_id, ts, pollutant, best_estimate_tonnes as tonnes from emission_ledger
+where chosen(unit_id) and tonnes is not null and list_contains($pollutants, pollutant)
 """
-UNITS = """
-select unit_id as "Unit", facility_name as "Facility", fuel as "Fuel",
-    round(sum(generation_mwh))::bigint as "Generation (MWh)",
-    sum(co2_tonnes) as "CO₂ (t)", sum(nox_kg) / 1000 as "NOx (t)", sum(so2_kg) / 1000 as "SO₂ (t)",
-    weighted_avg(co2_tonnes_per_mwh, generation_mwh) as "CO₂ (t/MWh)"
-from unit_months join units using (unit_id) where chosen(unit_id) group by all order by 5 desc, 6 desc, 1
-"""
-LEDGER = """
-select pollutant, sum(reported_tonnes) as reported, sum(measured_tonnes) / nullif(sum(reported_tonnes), 0) as measured,
-    sum(substituted_tonnes) as substituted, sum(suspect_tonnes) as suspect,
-    sum(best_estimate_tonnes) as best,
-    round(sum(filled_hours))::bigint as filled, round(sum(unknown_hours))::bigint as unknown
-from emission_ledger where chosen(unit_id) group by pollutant having best > 0 order by pollutant
-"""
+RATES = "select unit_id, ts, generation_mwh, columns('_per_mwh$') from unit_months where chosen(unit_id)"
+NOTICEABLE_SHARE = 1e-6
 
 
 def blocks(source: Source) -> Iterator[Block]:
-    months = source.frame(MONTHS)
-    if pollutants := [name for name in POLLUTANTS if months[name].sum() > 0]:
-        months["group"] = style.largest(_groups(months), months[pollutants[0]])
-        yield _totals(months, pollutants)
-        yield from _intensity(months, pollutants)
-        yield Table("Units, largest first", source.frame(UNITS).dropna(axis=1, how="all"), "unit_months")
-    yield _ledger(source)
+    own = totals.read(source)
+    yield from totals.own_blocks(source, own)
+    masses = source.where(pollutants=totals.POLLUTANTS).frame(MASSES)
+    if gases := [gas for gas in totals.POLLUTANTS if masses.tonnes[masses.pollutant == gas].sum() > 0]:
+        groups = _groups(source, masses[masses.pollutant == gases[0]].groupby("unit_id").tonnes.sum())
+        yield _masses(masses.join(groups, on="unit_id"), gases, own[own.period == "year"].groupby("gas").tonnes.sum())
+        yield from _intensity(source.frame(RATES).join(groups, on="unit_id"))
+    yield from totals.other_tables(source, own)
 
 
-def _groups(months: pd.DataFrame) -> pd.Series:
-    """Units, if each can have a colour. Otherwise the first label that tells them apart."""
-    if months.unit_id.nunique() > len(style.PALETTE):
-        for label in ("fuel", "state", "facility_name"):
-            if months[label].nunique() > 1:
-                return months[label].fillna("Not stated")
-    return months.unit_id
+def _groups(source: Source, sizes: pd.Series) -> pd.Series:
+    """Each unit's colour: its own, if there are enough. Otherwise that of the first label that tells units apart."""
+    units = source.frame(UNITS).set_index("unit_id")
+    telling = [name for name in units if len(units) > len(style.PALETTE) and units[name].nunique() > 1]
+    names = units.index.to_series()
+    if telling:
+        names = units[telling[0]].fillna("Not stated")
+    elif units.facility_name.nunique() > 1:
+        names = names.map(source.unit).map(str)
+    return pd.Series(style.largest(names, sizes.reindex(units.index, fill_value=0)), units.index, name="group")
 
 
-def _totals(months: pd.DataFrame, pollutants: list[str]) -> Figure:
-    totals = months.groupby(["group", "ts"], observed=True)[pollutants].sum(min_count=1)
+def _masses(masses: pd.DataFrame, gases: list[str], to_report: pd.Series) -> Figure:
+    months = masses.groupby(["pollutant", "group", "ts"], observed=True).tonnes.sum()
     panels = {}
-    for pollutant in pollutants:
-        name, unit = split_name(pollutant)
-        divisor, unit = larger_unit(totals[pollutant].groupby("ts").sum().max(), unit)
-        panels[f"{name} ({unit})"] = totals[pollutant] / divisor
+    for gas in gases:
+        divisor, unit = unit_for(months[gas].groupby("ts").sum(), "t")
+        panels[f"{totals.GASES[gas]} ({unit})"] = months[gas] / divisor
     figure = (
-        _by_month(panels, fill="group")
+        _by_month(_long(panels), fill="group")
         + p9.geom_col(width=24, position=p9.position_stack(reverse=True))
-        + p9.scale_fill_manual(style.colours(months.group.cat.categories), labels=style.shortened)
+        + p9.scale_fill_manual(style.colours(masses.group.cat.categories), labels=style.shortened)
         + p9.labs(y="Mass per month")
     )
-    note = "As reported, substitute and suspect values included."
-    if missing := round(months[pollutants[0].split("_")[0] + "_missing_hours"].sum()):
-        note += f" {split_name(pollutants[0])[0]} leaves out {count(missing, 'unit-hour')} with no value."
+    note = "Best estimates, which add up to the totals above."
+    if apart := [gas for gas in gases if abs(to_report.get(gas, 0) / months[gas].sum() - 1) > NOTICEABLE_SHARE]:
+        names = listing(totals.GASES[gas] for gas in apart)
+        note = f"The stacks' best estimates. For {names} they differ from the total to report, which is by fuel."
     return Figure("Monthly totals", figure, note)
 
 
-def _intensity(months: pd.DataFrame, pollutants: list[str]) -> Iterator[Figure]:
+def _intensity(months: pd.DataFrame) -> Iterator[Figure]:
     panels = {}
-    for pollutant in pollutants:
-        rate = months[f"{pollutant}_per_mwh"]
+    for pollutant in POLLUTANTS:
+        name, unit = split_name(pollutant)
+        rate = months[f"{pollutant}_per_mwh"] * (1000 if unit == "t" else 1)
         weight = months.generation_mwh.where(rate.notna() & (months.generation_mwh > 0))
-        if weight.sum() > 0:
+        if (rate * weight).sum() > 0:
             sums = months.assign(mass=rate * weight, weight=weight).groupby(["group", "ts"], observed=True)
-            panels["{} ({}/MWh)".format(*split_name(pollutant))] = sums.mass.sum() / sums.weight.sum()
+            panels[f"{name} (kg/MWh)"] = sums.mass.sum() / sums.weight.sum()
     if panels:
+        frame, marks = style.clip(_long(panels), "ts", "value", by="panel")
         figure = (
-            _by_month(panels, color="group")
+            _by_month(frame, color="group")
             + p9.geom_line(size=0.7)
             + p9.geom_point(size=1.2)
+            + marks
             + p9.expand_limits(y=0)
             + p9.scale_color_manual(style.colours(months.group.cat.categories), labels=style.shortened)
             + p9.labs(y="Mass per MWh")
         )
-        yield Figure("Monthly intensity", figure, "Per MWh of gross generation, over the hours that have both.")
+        note = "Reported mass per MWh of gross generation, over the hours that have both and are not suspect."
+        yield Figure("Monthly intensity", figure, note + style.CLIPPED * bool(marks))
 
 
-def _by_month(panels: dict[str, pd.Series], **aesthetics: str) -> p9.ggplot:
+def _long(panels: dict[str, pd.Series]) -> pd.DataFrame:
     frame = pd.concat(panels, names=["panel"]).rename("value").reset_index()
+    return frame.assign(panel=style.in_order(frame.panel))
+
+
+def _by_month(frame: pd.DataFrame, **aesthetics: str) -> p9.ggplot:
     return (
-        style.plot(frame.assign(panel=style.in_order(frame.panel)), "ts", "value", **aesthetics)
+        style.plot(frame, "ts", "value", **aesthetics)
         + p9.facet_wrap("panel", nrow=1, scales="free_y")
         + style.month_axis(frame.ts)
         + p9.scale_y_continuous(labels=style.plain_numbers, expand=(0.03, 0, 0.1, 0))
         + p9.labs(x="Month")
     )
-
-
-def _ledger(source: Source) -> Table:
-    table = pd.DataFrame(
-        {
-            "Pollutant": split_name(row.pollutant)[0],
-            "Reported (t)": row.reported,
-            "Measured share": percent(row.measured),
-            "Substituted (t)": row.substituted,
-            "Suspect (t)": row.suspect,
-            "Best estimate (t)": row.best,
-            "Hours filled": row.filled,
-            "Hours unknown": row.unknown,
-        }
-        for row in source.rows(LEDGER)
-    )
-    note = "The best estimate fills what gaps it can, and replaces suspect readings and substitute values."
-    return Table("Reported totals and best estimates", table, "emission_ledger", note)
