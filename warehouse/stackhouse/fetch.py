@@ -18,7 +18,10 @@ ADDRESSES = {
     "campd": "https://api.epa.gov/easey/bulk-files",
     "turbine": "https://archive.ics.uci.edu/static/public/551/gas+turbine+co+and+nox+emission+data+set.zip",
     "owid": "https://owid-public.owid.io/data/co2/owid-co2-data.csv",
+    "edgar": "https://edgar.jrc.ec.europa.eu/booklet/EDGAR_2024_GHG_booklet_2024.xlsx",
+    "wdi": "https://api.worldbank.org/v2/en/indicator",
 }
+WDI_INDICATORS = ["EN.GHG.CO2.MT.CE.AR5", "NY.GDP.MKTP.CD", "SP.POP.TOTL"]  # CO2, GDP and population
 FIRST_CAMPD_YEAR = 1995
 
 ATTEMPTS = 5
@@ -40,17 +43,28 @@ def fetch(
     files = []
     # A file grows outside `data/`, so that a build never meets half of it, even after a kill.
     with TemporaryDirectory(prefix=".download-", dir=data.parent) as folder:
-        grain, codes = "daily" if daily else "hourly", sorted({state.lower() for state in states})
-        campd = (file for year in sorted(set(years)) for file in _campd(Path(folder), grain, year, codes))
-        for file in campd if dataset == "campd" else [_save(ADDRESSES[dataset], Path(folder))]:
+        for file in _download_all(dataset, Path(folder), years, states, daily):
             (data / dataset).mkdir(parents=True, exist_ok=True)
             files.append(file.replace(data / dataset / file.name))
     return files
 
 
+def _download_all(
+    dataset: str, folder: Path, years: Sequence[int], states: Sequence[str], daily: bool
+) -> Iterator[Path]:
+    if dataset == "campd":
+        for year in sorted(set(years)):
+            yield from _campd(folder, "daily" if daily else "hourly", year, sorted({state.lower() for state in states}))
+    elif dataset == "wdi":
+        for indicator in WDI_INDICATORS:
+            yield _save(f"{ADDRESSES['wdi']}/{indicator}?downloadformat=csv", folder, f"API_{indicator}.zip")
+    else:
+        yield _save(ADDRESSES[dataset], folder)
+
+
 def _check_options(dataset: str, years: Sequence[int], states: Sequence[str], daily: bool) -> None:
     if dataset != "campd" and (years or states or daily):
-        raise UserError(f"{dataset} comes as one file. --year, --state and --daily are for campd.")
+        raise UserError(f"{dataset} comes whole. --year, --state and --daily are for campd.")
     if dataset == "campd" and not (years and states):
         raise UserError("campd comes by year and state. Name both, as in: --year 2023 --state NY")
     if years and min(years) < FIRST_CAMPD_YEAR:
@@ -99,8 +113,8 @@ def _append_state(national: Path, state: str, file: Path) -> None:
                 writer.writerows(own)
 
 
-def _save(address: str, folder: Path) -> Path:
-    file = folder / address.rpartition("/")[2].replace("+", "-")
+def _save(address: str, folder: Path, name: str = "") -> Path:
+    file = folder / (name or address.rpartition("/")[2].replace("+", "-"))
     retrying = Retrying(
         retry=retry_if_exception(_may_pass),
         stop=stop_after_attempt(ATTEMPTS),

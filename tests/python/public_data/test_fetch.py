@@ -1,47 +1,9 @@
-"""Downloads, against a server on the loopback interface. The live addresses are never contacted."""
-
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from urllib.parse import urlsplit
+"""Downloads, against the local server of conftest.py."""
 
 import pytest
 
-from stackhouse import fetch as fetching
 from stackhouse.errors import UserError
 from stackhouse.fetch import fetch
-
-BODY = b"country,year,co2\n" + b"Atlantis,2000,1.5\n" * 1000
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.paths.append(self.path)
-        fault = self.server.faults.pop(0) if self.server.faults else None
-        body = BODY if self.server.files is None else self.server.files.get(self.path.rpartition("/")[2], b"")
-        fault = fault if body else 404
-        self.send_response(fault if isinstance(fault, int) else 200)
-        self.send_header("Content-Type", "text/html" if fault == "page" else "text/csv")
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body[:100] if fault == "cut" else body)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(autouse=True)
-def server(monkeypatch):
-    with HTTPServer(("127.0.0.1", 0), Handler) as local:
-        local.paths, local.faults, local.files = [], [], None
-        for name, address in fetching.ADDRESSES.items():
-            monkeypatch.setitem(
-                fetching.ADDRESSES, name, f"http://127.0.0.1:{local.server_port}{urlsplit(address).path}"
-            )
-        monkeypatch.setattr(fetching, "FIRST_WAIT_SECONDS", 0)
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        threading.Thread(target=local.serve_forever, args=[0.01]).start()
-        yield local
-        local.shutdown()
 
 
 def test_campd_comes_as_one_file_for_each_year_and_state(server, tmp_path):
@@ -53,7 +15,7 @@ def test_campd_comes_as_one_file_for_each_year_and_state(server, tmp_path):
         "facility-2023.csv",
     ]
     assert server.paths[0] == "/easey/bulk-files/emissions/daily/state/emissions-daily-2023-ny.csv"
-    assert all(file.read_bytes() == BODY for file in files)
+    assert all(file.read_bytes() == server.body for file in files)
 
 
 def test_a_recent_year_is_cut_from_the_quarters_that_exist(server, tmp_path):
@@ -68,12 +30,23 @@ def test_a_recent_year_is_cut_from_the_quarters_that_exist(server, tmp_path):
         fetch("campd", tmp_path / "data", [2027], ["NY"])
 
 
+def test_the_world_bank_comes_as_one_zip_for_each_indicator(server, tmp_path):
+    files = fetch("wdi", tmp_path / "data")
+
+    assert [file.name for file in files] == [
+        "API_EN.GHG.CO2.MT.CE.AR5.zip",
+        "API_NY.GDP.MKTP.CD.zip",
+        "API_SP.POP.TOTL.zip",
+    ]
+    assert server.paths[-1] == "/v2/en/indicator/SP.POP.TOTL?downloadformat=csv"
+
+
 def test_a_busy_server_and_a_cut_transfer_are_tried_again(server, tmp_path):
     server.faults = [503, "cut", 429]
 
     (file,) = fetch("owid", tmp_path / "data")
 
-    assert file.read_bytes() == BODY
+    assert file.read_bytes() == server.body
     assert len(server.paths) == 4
 
 
@@ -87,7 +60,7 @@ def test_a_failure_leaves_the_earlier_copy_and_nothing_else(server, tmp_path, fa
 
     assert len(server.paths) == 1 + len(faults)
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == [file]
-    assert file.read_bytes() == BODY
+    assert file.read_bytes() == server.body
 
 
 def test_a_failed_first_download_leaves_the_workspace_a_demo(server, tmp_path):
