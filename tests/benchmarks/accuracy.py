@@ -12,6 +12,7 @@ import sys
 from functools import cache
 from itertools import groupby
 
+import datasets
 import harness
 import pandas as pd
 from cases import CASES, SEEN, UNSEEN
@@ -75,20 +76,20 @@ def score(name, workspace, scripts, data, work):
     return counts | cells | {"Coverage": f"{coverage(case, ours, rows):.0%}"}
 
 
-def compare(names, scripts, data, work):
+def build_cases(names, data, work):
     """Cases on the same files share one build. Explanations are left out, since they change no prediction."""
+    case, studies = CASES[names[0]], [CASES[name].study(name) | {"explain": "none"} for name in names]
+    workspace = harness.prepare(work / case.dataset, case.files(data), studies=studies, sources=case.sources())
+    harness.build(workspace)
+    return workspace
+
+
+def compare(names, scripts, data, work):
     for dataset, group in groupby(names, lambda name: CASES[name].dataset):
         group = list(group)
-        case = CASES[group[0]]
-        try:
-            files = case.files(data)
-        except FileNotFoundError as error:
-            print(f"Skipped {', '.join(group)}: {error}", file=sys.stderr)
+        if dataset in datasets.FILES and not datasets.available(data, dataset):
             continue
-        print(f"{dataset}: building", file=sys.stderr, flush=True)
-        studies = [CASES[name].study(name) | {"explain": "none"} for name in group]
-        workspace = harness.prepare(work / dataset, files, studies=studies, sources=case.sources())
-        harness.build(workspace)
+        workspace = build_cases(group, data, work)
         yield from (score(name, workspace, scripts, data, work) for name in group)
 
 

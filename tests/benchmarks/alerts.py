@@ -1,16 +1,14 @@
 """Scores alerts on real units, with faults planted after each one's 60th operating day.
 
-    python tests/benchmarks/alerts.py PARQUET
-
-PARQUET is output/parquet of a build of EPA's hourly files. `studies: []` makes that build quick.
+python tests/benchmarks/alerts.py DATA
 """
 
-import sys
 import time
 from dataclasses import replace
-from pathlib import Path
 
+import datasets
 import duckdb
+import harness
 import numpy as np
 import pandas as pd
 
@@ -47,7 +45,11 @@ def outcome(bands, days, chance, variables, factor, cause):
     return {"found": 0}
 
 
-def main(folder):
+def main():
+    arguments = harness.parser(__doc__).parse_args()
+    files = datasets.campd(arguments.data, 2017, datasets.FLEET)
+    harness.build(workspace := harness.prepare(arguments.work / "alerts", files, studies=[]))
+    folder = workspace / "output" / "parquet"
     states = dict(duckdb.read_parquet(str(folder / "units.parquet")).select("unit_id, state").fetchall())
     chance, units, outcomes, seconds = np.random.default_rng(0), [], [], 0.0
     for unit_id, bands in read_bands(duckdb.read_parquet(str(folder / "unit_load_bands.parquet"))):
@@ -70,4 +72,4 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    harness.run(main)

@@ -1,40 +1,28 @@
 """Backtests the allowance outlook on real units, beside the mean rate so far.
 
-    python tests/benchmarks/allowances.py FOLDER
+    python tests/benchmarks/allowances.py DATA
 
-Builds EPA's 2017 hours, and the days of some waste-coal plants, in FOLDER unless they are already there. Each outlook
+The data is EPA's 2017 hours, and the days of some waste-coal plants if DATA has them. Each outlook
 is made from the days before a month's start, with no plan and no events, and is scored against the finished ledger.
 """
 
-import shutil
-import sys
-from pathlib import Path
-
-import duckdb
+import datasets
+import harness
 import numpy as np
 import pandas as pd
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "python"))
-
-from builds import build, write_workspace
 from stackhouse.jobs.monitoring.allowances import Inputs, project_allowances
 from stackhouse.settings.allowances import AllowanceBlock
-from support import REAL_DATA
 
 # Constants were chosen on these states, and the others confirm them.
 DEVELOPMENT = ["AZ", "CO", "MN", "ND", "NH", "OR", "VT"]
-SETTINGS = "studies: []\nallowances: [{name: all, units: ['*'], value: 0}]"
+ALLOWANCES = [{"name": "all", "units": ["*"], "value": 0}]
 CAP = 1.25  # times the true total: a cap that is met with room to spare
 
 
-def load(folder):
-    if not (folder / "output").exists():
-        write_workspace(folder, {}, SETTINGS)
-        for pattern in ("cems_2017/*", "cems_missouri_2017/*", "campd_daily/*waste*"):
-            for file in REAL_DATA.glob(pattern):
-                shutil.copyfile(file, folder / "data" / file.name)
-        build(folder)
-    database = duckdb.connect(folder / ".stackhouse" / "build.duckdb", read_only=True)
+def load(files, workspace):
+    harness.build(harness.prepare(workspace, files, studies=[], allowances=ALLOWANCES))
+    database = harness.intermediate(workspace)
     database.execute("create temp table days as from allowance_days where pollutant in ('co2', 'nox')")
     return database
 
@@ -70,8 +58,11 @@ def scores(rows):
     return pd.Series({"n": len(rows)} | {name: 100 * share for name, share in shares.items()})
 
 
-def main(folder):
-    database, found = load(folder), {}
+def main():
+    arguments = harness.parser(__doc__).parse_args()
+    hours = datasets.campd(arguments.data, 2017, [*datasets.FLEET, "mo"])
+    waste_coal = datasets.available(arguments.data, "waste_coal_days")
+    database, found = load(hours + waste_coal, arguments.work / "allowances"), {}
     cases = [(variable, month, "unit_id", (1, 12)) for variable in ("co2_tonnes", "nox_kg") for month in (4, 7, 10)]
     cases += [("co2_tonnes", month, "facility_id", (1, 12)) for month in (4, 7, 10)]
     cases += [("nox_kg", month, "unit_id", (5, 9)) for month in (6, 8)]
@@ -82,7 +73,7 @@ def main(folder):
     print("Errors are WAPE, and all are in percent", pd.concat(found).round(1).to_string(), sep="\n")
 
     print("\nWaste-coal plants with a year or more behind them, in years with at most 15 days missing")
-    for month in (4, 7, 10):
+    for month in (4, 7, 10) if waste_coal else ():
         starts = (f"{year}-{month:02}-01" for year in range(2014, 2023) if year != 2017)
         rows = pd.concat(outlooks(database, "co2_tonnes", start, unknown_days=15) for start in starts)
         print(month, scores(rows).round(1).to_dict())
@@ -95,4 +86,4 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    harness.run(main)

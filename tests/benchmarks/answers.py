@@ -106,5 +106,5 @@ def region_years(files):
     ((_, rows),) = csv_files(files)
     if "iso_code" in rows:
         rows = rows[rows.iso_code.notna() & (rows.country != "World") & (rows.year >= 1950)]
-        rows = rows.rename(columns={"country": "region"})
+    rows = rows.rename(columns={"country": "region", "province": "region"})
     return rows.assign(entity=rows.region, ts=pd.to_datetime(rows.year.astype(str)), co2_tonnes=1e6 * rows.co2)

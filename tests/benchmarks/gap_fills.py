@@ -1,18 +1,17 @@
-"""Hides real readings of a built workspace, fills them, and scores the fills beside a bridge by hand.
+"""Hides real readings of EPA's 2017 units, fills them, and scores the fills beside a bridge by hand.
 
-    python tests/benchmarks/gap_fills.py WORKSPACE
+    python tests/benchmarks/gap_fills.py DATA [--states ST...]
 
 The bridge is the mean of the rates on either side of a gap, times the activity that is left. After a lasting outage it
 is the last week's rate. Also plants faults for the screening to find, and times both on the untouched readings.
 """
 
-import sys
 import time
 from dataclasses import replace
 from itertools import groupby
-from pathlib import Path
 
-import duckdb
+import datasets
+import harness
 import numpy as np
 import pandas as pd
 
@@ -99,8 +98,13 @@ def caught(record, chance):
         yield from ((kind, is_found) for is_found in np.isin(wrong, steps))
 
 
-def main(workspace):
-    with duckdb.connect(Path(workspace) / ".stackhouse" / "build.duckdb", read_only=True) as built:
+def main():
+    parser = harness.parser(__doc__)
+    parser.add_argument("--states", nargs="+", type=str.lower, default=datasets.WEST, metavar="ST")
+    arguments = parser.parse_args()
+    files = datasets.campd(arguments.data, 2017, arguments.states)
+    harness.build(workspace := harness.prepare(arguments.work / "gap_fills", files, studies=[]))
+    with harness.intermediate(workspace) as built:
         periods = Periods(built, {"hour": built.table("unit_hours")}, built.table("unit_readings"))
         units = [unit_id for (unit_id,) in built.sql("select unit_id from units order by 1").fetchall()]
         records = periods.records("hour", units, with_mean_load=False)
@@ -128,4 +132,4 @@ def main(workspace):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    harness.run(main)

@@ -43,9 +43,9 @@ def run(main):
         sys.exit(str(error))
 
 
-def prepare(workspace, files, **settings):
-    """Gives a workspace these files and settings. It keeps its cache, so a second build redoes only what changed."""
-    shutil.rmtree(workspace / "data", ignore_errors=True)
+def prepare(workspace, files, cold=False, **settings):
+    """Gives a workspace these files and settings. Unless `cold`, its next build redoes only what changed."""
+    shutil.rmtree(workspace if cold else workspace / "data", ignore_errors=True)
     (workspace / "data").mkdir(parents=True)
     for file in files:
         shutil.copyfile(file, workspace / "data" / file.name)
@@ -54,11 +54,17 @@ def prepare(workspace, files, **settings):
 
 
 def build(workspace, *flags):
+    print(f"Building {workspace}", file=sys.stderr, flush=True)
     return measure([*STACKHOUSE, "build", *flags], workspace / "build.log", STACKHOUSE_HOME=str(workspace))
 
 
 def published(workspace):
     return duckdb.connect(workspace / "output" / "stackhouse.duckdb", read_only=True)
+
+
+def intermediate(workspace):
+    """The build's own database, which also has the tables that are not published."""
+    return duckdb.connect(workspace / ".stackhouse" / "build.duckdb", read_only=True)
 
 
 def peer_python(work):

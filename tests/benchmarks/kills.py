@@ -1,12 +1,11 @@
 """Kills builds at random moments, and checks after each that the output is whole and that no history is lost.
 
-    python tests/benchmarks/kills.py DATA_FOLDER [--kills N] [--seed N]
+    python tests/benchmarks/kills.py DATA [--kills N] [--seed N]
 
-The builds alternate between all the folder's files and all but one, so each has something new to read, fit and publish.
-Half the kills fall anywhere in a build, and half while it is publishing.
+The builds alternate between all of Idaho's files for 2017 and 2018 and all but one, so each has something new to read,
+fit and publish. Half the kills fall anywhere in a build, and half while it is publishing.
 """
 
-import argparse
 import os
 import random
 import shutil
@@ -17,7 +16,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import duckdb
+import datasets
+import harness
 
 # Sums of doubles are compared to nine digits.
 DIGEST = """
@@ -28,7 +28,7 @@ select (select count(*) from unit_hours), (select printf('%.9g', sum(co2_tonnes)
 
 def start(workspace):
     return subprocess.Popen(
-        ["stackhouse", "build"],
+        [*harness.STACKHOUSE, "build"],
         env=os.environ | {"STACKHOUSE_HOME": str(workspace)},
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
@@ -43,7 +43,7 @@ def wait_for_publishing(build):
 def published(workspace):
     """What the output holds, once its database, Parquet files and history are seen to agree."""
     output = workspace / "output"
-    with duckdb.connect(output / "stackhouse.duckdb", read_only=True) as database:
+    with harness.published(workspace) as database:
         for (table,) in database.sql("show tables").fetchall():
             parquet = f"from '{output}/parquet/{table}.parquet'"
             differing = database.sql(f"(from {table} except {parquet}) union all ({parquet} except from {table})")
@@ -54,15 +54,14 @@ def published(workspace):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
+    parser = harness.parser(__doc__)
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     chance = random.Random(arguments.seed)
     with tempfile.TemporaryDirectory() as scratch:
         workspace = Path(scratch)
-        files = sorted(arguments.data.iterdir())
+        files = [file for year in (2017, 2018) for file in datasets.campd(arguments.data, year, ["id"])]
         (workspace / "data").mkdir()
 
         def use(version):
@@ -103,4 +102,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    harness.run(main)

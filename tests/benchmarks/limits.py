@@ -1,25 +1,24 @@
 """Backtests the next day's chance of exceeding a NOx limit, on real units.
 
-    python tests/benchmarks/limits.py FOLDER
+    python tests/benchmarks/limits.py DATA
 
-Builds five states' 2017 hours in FOLDER, unless they are already there. On every fifth day the warehouse's own SQL is
+The data is five states' hours of 2017. On every fifth day the warehouse's own SQL is
 run on what was known at midnight, with that day's true dispatch as the plan.
 """
 
-import shutil
 import sys
 from pathlib import Path
 
+import datasets
+import harness
 import pandas as pd
-import yaml
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "python"))
 
-from builds import Models, build
+from builds import Models
 from stackhouse_ml.monitoring.limits import forecast_chances
-from support import REAL_DATA
 
-FILES = [f"cems_2017/*{state}??.zip" for state in ("id", "mt", "ut", "wy")] + ["cems_missouri_2017/*.zip"]
+STATES = [*datasets.WEST, "mo"]
 TEST_FROM, DAYS = "2017-07-01", pd.date_range("2017-08-01", "2017-12-31", freq="5D")
 # Real permits are seldom exceeded, so each unit's limit is what it exceeded on a tenth of its days before the test.
 LIMIT_QUANTILE, FEWEST_DAYS = 0.9, 60
@@ -33,15 +32,10 @@ LIMITS = {
 }
 
 
-def built(root):
-    if not (root / "output").exists():
-        (root / "data").mkdir(parents=True, exist_ok=True)
-        for file in (file for pattern in FILES for file in REAL_DATA.glob(pattern)):
-            shutil.copyfile(file, root / "data" / file.name)
-        limits = [{"name": name, "units": ["*"], "variable": "nox_kg", "value": 0} | LIMITS[name] for name in LIMITS]
-        settings = {"studies": [STUDY | {"test_from": TEST_FROM}], "limits": limits}
-        (root / "stackhouse.yml").write_text(yaml.safe_dump(settings))
-        build(root)
+def built(data, root):
+    limits = [{"name": name, "units": ["*"], "variable": "nox_kg", "value": 0} | LIMITS[name] for name in LIMITS]
+    studies = [STUDY | {"test_from": TEST_FROM}]
+    harness.build(harness.prepare(root, datasets.campd(data, 2017, STATES), studies=studies, limits=limits))
     return Models(root)
 
 
@@ -75,8 +69,9 @@ def chances_on(models, limits, day):
     return pd.DataFrame({"day": day, "chance": model.exceedance_chance, "at_mean_rate": naive.highest_average})
 
 
-def main(root):
-    models = built(root)
+def main():
+    arguments = harness.parser(__doc__).parse_args()
+    models = built(arguments.data, arguments.work / "limits")
     past = models["limit_checks"].query("kind == 'past' and windows > 0").sort_values("start_ts")
     past = past.assign(day=past.start_ts.dt.date).dropna(subset="highest_average")
     before = past[past.start_ts < TEST_FROM].groupby(KEY).highest_average
@@ -89,7 +84,6 @@ def main(root):
     days["share of 30 days"] = own.transform(lambda flags: flags.shift().rolling(30).mean())
     rows = days.merge(pd.concat(chances_on(models, limits, day) for day in DAYS.date).reset_index()).dropna()
     rows["mean rate so far"] = 1 * (rows.at_mean_rate > rows.limit_value)
-    rows.to_parquet(root / "chances.parquet")
 
     rivals = ["chance", "share of 30 days", "last day", "mean rate so far"]
     brier = rows[rivals].sub(rows.exceeded, axis=0).pow(2).groupby(rows.limit_name).mean()
@@ -103,4 +97,4 @@ def main(root):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve())
+    harness.run(main)

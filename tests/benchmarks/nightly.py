@@ -6,7 +6,6 @@ Each time is also given as a ratio to that of the mlforecast script on the fleet
 """
 
 import os
-import shutil
 import sys
 
 import datasets
@@ -14,6 +13,8 @@ import harness
 import pandas as pd
 from answers import epa_headers
 from cases import CASES
+
+from stackhouse.workspace import installation_cache
 
 CASE = "co2_fleet"
 FACILITY_STRIDE = 1_000_000
@@ -45,23 +46,19 @@ def repeat_under_new_ids(data, copies):
 
 def builds(data, workspace, copies):
     """Sets the workspace up for each build in turn, and yields the build's name."""
-
-    def start_cold(files, **settings):
-        shutil.rmtree(workspace, ignore_errors=True)
-        harness.prepare(workspace, files, **settings)
-
     # The first build after an install also parses the dbt project, which later workspaces share.
+    (installation_cache() / "partial_parse.msgpack").unlink(missing_ok=True)
     for label, states in [("Idaho, first build", ["id"]), ("Idaho", ["id"]), ("Four western states", datasets.WEST)]:
-        start_cold(datasets.campd(data, 2017, states))
+        harness.prepare(workspace, datasets.campd(data, 2017, states), cold=True)
         yield f"{label}, no settings, cold"
     files, studies = CASES[CASE].files(data), [CASES[CASE].study(CASE)]
-    start_cold(files, studies=studies)
+    harness.prepare(workspace, files, cold=True, studies=studies)
     yield "The fleet, one study, cold"
     yield "The fleet, nothing changed"
     add_a_day(workspace / "data")
     yield "The fleet, one more day"
     if copies > 1:
-        start_cold(files, studies=studies)
+        harness.prepare(workspace, files, cold=True, studies=studies)
         repeat_under_new_ids(workspace / "data", copies)
         yield f"{copies} fleets, cold"
         add_a_day(workspace / "data")

@@ -1,27 +1,20 @@
-"""Runs the plant papers' recipes on real data through `stackhouse build`, and prints the figures in docs/recipes.
+"""Runs the papers' recipes on real data through `stackhouse build`, and prints their scores.
 
-python tests/benchmarks/paper_runs.py DATA WORKSPACES [RUN...]
+python tests/benchmarks/paper_runs.py DATA RUN...
 
-DATA has the folders cems_2017, turbine and weather. Each run builds cold, in a folder of its name under WORKSPACES.
+Each run builds cold, in a workspace of its name in the work folder.
 """
 
-import argparse
-import os
-import resource
-import shutil
-import subprocess
-import time
 from dataclasses import dataclass, field
-from pathlib import Path
 
-import duckdb
-import yaml
+import datasets
+import harness
+from cases import CASES
 
 from stackhouse.jobs.studies.defaults import DISPATCH, TURBINE_SENSORS
 
 # Minnesota: Allen S King (coal), High Bridge (combined cycle) and Solway, the peaker that ran the most.
 UNITS = ["1915/1", "1912/7", "7947/1"]
-PLANT_FILES = ["cems_2017/*mn*.zip"]
 WEATHER = {"temp": {"name": "ambient_temperature_c", "unit": "K"}, "rain_1h": "rain_mm", "clouds_all": "cloud_pct"}
 
 METRICS = (
@@ -36,13 +29,18 @@ OVER_SEEDS = """
     select regexp_replace(study, '_[0-9]+$', '') as study, model, count(*) as seeds,
         avg(rmse) as rmse, stddev(rmse) as rmse_std, avg(mae) as mae, avg(r2) as r2
     from metrics group by all order by 1, 4"""
+OVER_REGIONS = """
+    select study, model, 100 * sum(mae * n) / sum(mean_actual * n) as wape_pct,
+        1 - sum(mse * n) / sum(n) / (select var_pop(actual) from predictions where study = metrics.study) as r2
+    from metrics group by study, model order by all"""
 
 
 @dataclass(frozen=True)
 class Run:
-    files: list[str]
     studies: list[dict]
     queries: list[str]
+    files: list[str] = field(default_factory=list)  # names in datasets.FILES
+    states: list[str] = field(default_factory=list)  # of EPA's hours of 2017
     sources: list[dict] = field(default_factory=list)
 
 
@@ -58,7 +56,7 @@ def turbine_study(name, pollutant, recipe, **changes):
 
 def plant_run(preset, known, table="unit_hours", **changes):
     studies = [plant_study(recipe, known, recipe, table) for recipe in (preset, "default")]
-    return Run(**{"files": PLANT_FILES, "studies": studies, "queries": [METRICS, FEATURES, ABLATIONS]} | changes)
+    return Run(**{"states": ["mn"], "studies": studies, "queries": [METRICS, FEATURES, ABLATIONS]} | changes)
 
 
 ABLATED = {
@@ -75,13 +73,13 @@ RUNS = {
     "three_stage": plant_run("three_stage", [*DISPATCH, "heat_input_gj"]),
     "three_stage_no_heat": plant_run("three_stage", DISPATCH),
     "three_stage_ablations": Run(
-        PLANT_FILES, [plant_study("ablated", DISPATCH, ABLATED) | {"entities": UNITS[1:2]}], [ABLATIONS]
+        [plant_study("ablated", DISPATCH, ABLATED) | {"entities": UNITS[1:2]}], [ABLATIONS], states=["mn"]
     ),
     "daily_unit": plant_run(
         "daily_unit",
         ["generation_mwh", "operating_time_hours", "ambient_temperature_c", "rain_mm", "cloud_pct"],
         "unit_days",
-        files=[*PLANT_FILES, "weather/*.csv"],
+        files=["weather"],
         sources=[
             {
                 "files": "Metro*.csv",
@@ -94,12 +92,11 @@ RUNS = {
         ],
     ),
     "ipso_ffnn": Run(
-        ["turbine/gt_*.csv"],
         [turbine_study(f"{gas}_{recipe}", gas, recipe) for gas in ("co", "nox") for recipe in ("ipso_ffnn", "default")],
         [METRICS, FEATURES, ABLATIONS],
+        files=["turbine"],
     ),
     "ipso_ffnn_seeds": Run(
-        ["turbine/gt_*.csv"],
         [
             turbine_study(f"{gas}_{split}_{seed}", gas, SWARM_OR_NOT, split=split, seed=seed, explain="none")
             for gas in ("co", "nox")
@@ -107,38 +104,34 @@ RUNS = {
             for seed in range(5)
         ],
         [OVER_SEEDS],
+        files=["turbine"],
+    ),
+    "stacking": Run(
+        [CASES["us_states"].study(split) | {"recipe": "stacking", "split": split} for split in ("time", "random")],
+        [OVER_REGIONS],
+        files=["us_states"],
+        sources=CASES["us_states"].sources(),
     ),
 }
 
 
 def build(run, data, workspace):
-    """Builds in a new `workspace`, and returns a connection to what was published."""
-    (workspace / "data").mkdir(parents=True)
-    for file in (file for pattern in run.files for file in data.glob(pattern)):
-        shutil.copy(file, workspace / "data")
-    (workspace / "stackhouse.yml").write_text(yaml.safe_dump({"sources": run.sources, "studies": run.studies}))
-    wall, cpu = time.perf_counter(), _children_cpu()
-    subprocess.run(["stackhouse", "build"], env=os.environ | {"STACKHOUSE_HOME": str(workspace)}, check=True)
-    print(f"{workspace.name}: {time.perf_counter() - wall:.0f} s wall, {_children_cpu() - cpu:.0f} s CPU")
-    return duckdb.connect(workspace / "output" / "stackhouse.duckdb", read_only=True)
-
-
-def _children_cpu():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    """Builds cold, and returns a connection to what was published."""
+    files = datasets.campd(data, 2017, run.states) + [file for name in run.files for file in datasets.find(data, name)]
+    cost = harness.build(harness.prepare(workspace, files, cold=True, sources=run.sources, studies=run.studies))
+    print(f"{workspace.name}: {cost['seconds']:.0f} s wall, {cost['cpu_seconds']:.0f} s CPU")
+    return harness.published(workspace)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("workspaces", type=Path)
-    parser.add_argument("runs", nargs="*", help=f"by default all of: {', '.join(RUNS)}")
+    parser = harness.parser(__doc__)
+    parser.add_argument("runs", nargs="+", choices=RUNS, metavar="RUN", help=", ".join(RUNS))
     arguments = parser.parse_args()
-    for name in arguments.runs or RUNS:
-        with build(RUNS[name], arguments.data, arguments.workspaces.resolve() / name) as warehouse:
+    for name in arguments.runs:
+        with build(RUNS[name], arguments.data, arguments.work / name) as warehouse:
             for query in RUNS[name].queries:
                 print(warehouse.sql(query).df().round(4).to_string(index=False), end="\n\n")
 
 
 if __name__ == "__main__":
-    main()
+    harness.run(main)

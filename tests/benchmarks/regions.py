@@ -1,33 +1,37 @@
 """The default regional model beside both baselines at several cutoffs.
 
-python tests/benchmarks/regions.py [--tuning]
+python tests/benchmarks/regions.py DATA [--tuning]
+
+A panel whose files are not in DATA and cannot be fetched is left out.
 """
 
 import sys
-import tempfile
-import zipfile
 from pathlib import Path
 
+import answers
+import datasets
+import harness
 import numpy as np
 import pandas as pd
 
 sys.path.append(str(Path(__file__).parents[1] / "python"))
 
-from builds import Models, build, write_workspace
+from builds import Models
 from panels import as_series, before_test, regional_study
 from stackhouse_ml.forecasters.baselines import BASELINES
 from stackhouse_ml.forecasters.regional.changes import years_of
 from stackhouse_ml.recipes.fitting import fit_recipe
 from stackhouse_ml.recipes.presets import resolve
 from stackhouse_ml.series import Steps
-from support import REAL_DATA
 
 NEAR, FAR = range(8), range(19, 30)  # years after the first one predicted
 ECONOMY = ["gdp", "population"]
 KAYA = [*ECONOMY, "energy"]
 STATE_DRIVERS = [*KAYA, "electricity", "coal_share", "hdd", "cdd"]
 PROVINCE_DRIVERS = [*KAYA, "coal_share_pct"]
-PROVINCES = REAL_DATA.parent / "faults/regions/levers-decide/data/cn_official.csv"
+# The files that are built together, so that one dataset can borrow the drivers of another.
+CHINA = ["ceads_provinces", "ceads_national", "meic", "nbs"]
+INVENTORIES = ["edgar", "wdi_population", "climate_watch", "gcb", "eurostat"]
 CASES = [
     ("US states", STATE_DRIVERS, [2006, 2009, 2013]),
     ("US states", KAYA, [2008, 2013]),
@@ -38,6 +42,7 @@ CASES = [
     ("meic", ECONOMY, [2018]),
     ("ceads_provinces", ECONOMY, [2018]),
     ("edgar", ["population"], [1984, 1990, 1996, 2002, 2008, 2011, 2014, 2017]),
+    ("climate_watch_ghg", ["population"], [2013]),
     ("countries", [], [1981, 1989, 1997, 2005, 2012]),
     ("US states", [], [2004, 2007, 2010, 2013]),
     ("ceads_national", [], range(2005, 2018)),
@@ -58,32 +63,37 @@ TUNING = [
     ("Chinese provinces", PROVINCE_DRIVERS, [2005, 2009]),
     ("Chinese provinces", KAYA, [2007, 2011, 2014]),
     ("Chinese provinces", ECONOMY, [2007, 2013]),
+    ("gcb", ["population"], [1973, 1977, 1981, 1987, 1993, 1999, 2005, 2009, 2012]),
+    ("wdi", ["population"], [2001, 2006, 2010, 2013]),
+    ("US states", ["population"], [2005, 2008, 2011, 2014]),
+    ("Chinese provinces", ["population"], [2003, 2007, 2011, 2014]),
+    ("eurostat_ghg", ["population"], [2000, 2004, 2008]),
 ]
 
 
-def dated(rows):
-    return rows.assign(ts=pd.to_datetime(rows.year.astype(str)), co2_tonnes=rows.co2 * 1e6)
+def read_panels(data):
+    """The panels that carry their own drivers."""
+    names = {"US states": "us_states", "countries": "owid", "Chinese provinces": "chinese_provinces"}
+    found = {panel: datasets.available(data, name) for panel, name in names.items()}
+    return {
+        panel: answers.region_years(files).rename(columns={"primary_energy_consumption": "energy"})
+        for panel, files in found.items()
+        if files
+    }
 
 
-def countries():
-    with zipfile.ZipFile(REAL_DATA / "owid/owid-co2-data.csv.zip") as archive:
-        rows = pd.read_csv(archive.open("owid-co2-data.csv"))
-    rows = rows[rows.iso_code.notna() & (rows.country != "World") & (rows.year >= 1950)]
-    return dated(rows.rename(columns={"country": "region", "primary_energy_consumption": "energy"}))
-
-
-def published(*sources):
-    """The datasets that a build finds in these folders, with the population and GDP that they have or borrow."""
-    with tempfile.TemporaryDirectory() as folder:
-        root = write_workspace(Path(folder), {}, "studies: []")
-        for file in (file for source in sources for file in (REAL_DATA / source).iterdir()):
-            (root / "data" / file.name).symlink_to(file)
-        build(root, "--indirect-selection", "cautious", "--select", "+region_years", "+region_drivers")
-        years, drivers = Models(root)["region_years"], Models(root)["region_drivers"]
+def published(files, workspace):
+    """The datasets that a build finds in these files, with the population and GDP that they have or borrow."""
+    if not files:
+        return {}
+    harness.prepare(workspace, files, studies=[])
+    harness.build(workspace, "--indirect-selection", "cautious", "--select", "+region_years", "+region_drivers")
+    years, drivers = Models(workspace)["region_years"], Models(workspace)["region_drivers"]
     keys = ["dataset", "region", "year"]
     drivers = drivers.replace({"variable": {"gdp_current_usd": "gdp", "gdp_current_cny": "gdp"}})
     wide = drivers[drivers.variable.isin(ECONOMY)].pivot(index=keys, columns="variable", values="value")
-    return dict(iter(years.query("not is_aggregate").join(wide, on=keys).sort_values(keys).groupby("dataset")))
+    panels = years.query("not is_aggregate").join(wide, on=keys).sort_values(keys).groupby("dataset")
+    return {name: panel for name, panel in panels if panel.co2_tonnes.notna().any()}
 
 
 def backtest(panel, known, first_year, years):
@@ -110,21 +120,23 @@ def backtest(panel, known, first_year, years):
     return wape | {"coverage": 100 * rows.covered.mean()}
 
 
-def read_panels():
-    states = dated(pd.read_csv(REAL_DATA / "us_states/us_states.csv"))
-    provinces = dated(pd.read_csv(PROVINCES).rename(columns={"province": "region"}))
-    return {"US states": states, "countries": countries(), "Chinese provinces": provinces}
-
-
 def main():
-    panels = read_panels() | published("ceads", "china_statistics") | {"World Bank": published("wdi")["wdi"]}
-    panels["edgar"] = published("inventories")["edgar"]
-    tables = [(NEAR, TUNING)] if "--tuning" in sys.argv else [(NEAR, CASES), (FAR, FAR_CASES)]
+    parser = harness.parser(__doc__)
+    parser.add_argument("--tuning", action="store_true", help="the cutoffs on which the model's form was chosen")
+    arguments = parser.parse_args()
+
+    def built(folder, names):
+        return published(datasets.available(arguments.data, *names), arguments.work / folder)
+
+    panels = read_panels(arguments.data) | built("china", CHINA) | built("inventories", INVENTORIES)
+    panels["World Bank"] = built("wdi", ["wdi_co2", "wdi_gdp"])["wdi"]
+    tables = [(NEAR, TUNING)] if arguments.tuning else [(NEAR, CASES), (FAR, FAR_CASES)]
     rows = pd.DataFrame(
         {"to_year": years.stop, "panel": name, "drivers": len(known), "test_from": year}
         | backtest(panels[name], known, year, years)
         for years, listed in tables
         for name, known, cutoffs in listed
+        if name in panels
         for year in cutoffs
     )
     print(rows.round(2).to_string(index=False))
@@ -132,4 +144,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    harness.run(main)

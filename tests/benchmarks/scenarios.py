@@ -1,6 +1,6 @@
 """How the default baseline would have fared, whether required rates meet their targets, and what a simulation costs.
 
-python tests/benchmarks/scenarios.py
+python tests/benchmarks/scenarios.py DATA
 """
 
 import resource
@@ -8,8 +8,8 @@ import sys
 import time
 from pathlib import Path
 
+import harness
 import numpy as np
-import pandas as pd
 
 sys.path.append(str(Path(__file__).parents[1] / "python"))
 
@@ -21,11 +21,14 @@ TUNING_YEARS = [1975, 1980, 1985, 1994, 1996, 2004, 2007]  # of countries, on wh
 CASES = [
     ("countries", KAYA, [1990, 2000]),
     ("countries", ECONOMY, [1990, 2000]),
+    ("countries", ["gdp"], [1990, 2000]),
     ("countries", [], [1990, 2000]),
     ("US states", KAYA, [2007, 2012]),
     ("Chinese provinces", KAYA, [2006, 2012]),
     ("countries", KAYA, TUNING_YEARS),
 ]
+# The constants for studies with no population were fitted this far ahead.
+LONG_YEARS, LONG_CASES = 40, [("countries", [], TUNING_YEARS)]
 TARGETS = [
     {"name": "cut", "cut_percent": 50, "against": 2005, "by": 2040},
     {"name": "peak", "peak_by": 2030},
@@ -34,12 +37,12 @@ TARGETS = [
 ]
 
 
-def hindcast(panel, known, base_year):
+def hindcast(panel, known, base_year, years):
     """The mean absolute log error, with nothing known after the base year."""
     record = panel[panel.year.between(base_year - RECORD + 1, base_year)]
     is_whole = (record[["co2_tonnes", *known]] > 0).all(axis=1).groupby(record.region).sum() == RECORD
     panel = panel[panel.region.isin(is_whole.index[is_whole])]
-    settings = {"pathways": [{"name": "baseline"}], "base_year": base_year, "end_year": base_year + YEARS}
+    settings = {"pathways": [{"name": "baseline"}], "base_year": base_year, "end_year": base_year + years}
     paths = simulated(panel, known, **settings)["region_paths"].reset_index(names="region")
     rows = paths.assign(year=paths.ts.dt.year).merge(panel[panel.co2_tonnes > 0], on=["region", "year"])
     logs = np.log(panel[panel.co2_tonnes > 0].pivot(index="region", columns="year", values="co2_tonnes"))
@@ -79,18 +82,21 @@ def time_scenarios(states):
 
 
 def main():
-    panels = read_panels()
-    time_scenarios(panels["US states"])
-    rows = (
-        {"panel": name, "drivers": len(known), "base_year": year} | hindcast(panels[name], known, year)
-        for name, known, years in CASES
-        for year in years
-    )
-    print(pd.DataFrame(rows).round(3).to_string(index=False))
-    levers = ["carbon_intensity", "energy_intensity", "coal_share"]
-    rows = (row for lever in levers for row in chances_at_required_rates(panels["US states"], lever))
-    print(pd.DataFrame(rows).round(3).to_string(index=False))
+    panels = read_panels(harness.parser(__doc__).parse_args().data)
+    if "US states" in panels:
+        time_scenarios(panels["US states"])  # first, while the peak of memory is its own
+        levers = ["carbon_intensity", "energy_intensity", "coal_share"]
+        harness.print_table([row for lever in levers for row in chances_at_required_rates(panels["US states"], lever)])
+    rows = [
+        {"panel": name, "drivers": " ".join(known), "base_year": year, "years": years}
+        | hindcast(panels[name], known, year, years)
+        for years, listed in [(YEARS, CASES), (LONG_YEARS, LONG_CASES)]
+        for name, known, base_years in listed
+        if name in panels
+        for year in base_years
+    ]
+    harness.print_table(rows, decimals=3)
 
 
 if __name__ == "__main__":
-    main()
+    harness.run(main)

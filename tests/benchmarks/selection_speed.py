@@ -1,17 +1,17 @@
 """Times the selection of `three_stage` against scikit-learn's RFECV with a 100-tree forest, on the same frames.
 
-python tests/benchmarks/selection_speed.py WAREHOUSE [--rows N]
+python tests/benchmarks/selection_speed.py DATA [--rows N]
 
-WAREHOUSE is the output of any plant run of paper_runs.py. Each selection is judged by the test error of the same
+The frames are those of paper_runs.py's three units. Each selection is judged by the test error of the same
 100-tree forest, fitted to the whole history. Plain RFECV takes minutes on each frame, hence `--rows`.
 """
 
-import argparse
 import sys
 import time
 from pathlib import Path
 
-import duckdb
+import datasets
+import harness
 import pandas as pd
 from paper_runs import DISPATCH, UNITS
 from sklearn.ensemble import RandomForestRegressor
@@ -67,11 +67,12 @@ def compare(hours, known, rows):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("warehouse", type=Path)
+    parser = harness.parser(__doc__)
     parser.add_argument("--rows", type=int, default=800, help="the latest training rows that both select on")
     arguments = parser.parse_args()
-    with duckdb.connect(arguments.warehouse, read_only=True) as warehouse:
+    files = datasets.campd(arguments.data, 2017, ["mn"])
+    harness.build(workspace := harness.prepare(arguments.work / "selection_speed", files, studies=[]))
+    with harness.published(workspace) as warehouse:
         hours = {unit: warehouse.execute(HOURS, [unit]).df() for unit in UNITS}
     results = pd.DataFrame(
         {"unit": unit, "heat_input": "heat_input_gj" in known} | result
@@ -86,4 +87,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    harness.run(main)
