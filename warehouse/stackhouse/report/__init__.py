@@ -1,11 +1,14 @@
 """One self-contained HTML page, from the published tables alone."""
 
+import base64
 import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from stackhouse.errors import UserError
-from stackhouse.publish.reading import open_published
-from stackhouse.report.page import Section, render
+from stackhouse.progress import track
+from stackhouse.report.drawing import draw
+from stackhouse.report.page import Block, Choice, Cover, Section, templates
 from stackhouse.report.sections import (
     accuracy,
     alerts,
@@ -19,8 +22,22 @@ from stackhouse.report.sections import (
     scenarios,
     sectors,
 )
-from stackhouse.report.source import Source
+from stackhouse.report.source import Source, published
 from stackhouse.workspace import Workspace
+
+# The parts of the report, which are also the tabs of the explorer.
+CONTENTS: dict[str, Callable[[Source], Iterable[Block]]] = {
+    "Needs attention": attention.blocks,
+    "Emissions": emissions.blocks,
+    "Limits and allowances": compliance.blocks,
+    "Alerts": alerts.blocks,
+    "Performance": performance.blocks,
+    "Regions": regions.blocks,
+    "Predictions": accuracy.blocks,
+    "Scenarios": scenarios.blocks,
+    "Sectors": sectors.blocks,
+    "Data quality": quality.blocks,
+}
 
 
 def write_report(workspace: Workspace, entity: str | None = None, file: Path | None = None) -> Path:
@@ -29,9 +46,9 @@ def write_report(workspace: Workspace, entity: str | None = None, file: Path | N
         file = workspace.output / f"report{suffix}.html"
     if file.suffix.lower() not in (".html", ".htm"):
         raise UserError(f"The report is a web page. Give --output a name that ends in .html, in place of {file}.")
-    with open_published(workspace) as database:
+    with published(workspace) as database:
         source = Source.about(database, entity)
-        page = render(cover.cover(source), sections(source))
+        page = _render(cover.cover(source), sections(source))
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(page, encoding="utf-8")
     return file
@@ -39,14 +56,18 @@ def write_report(workspace: Workspace, entity: str | None = None, file: Path | N
 
 def sections(source: Source) -> list[Section]:
     return [
-        Section.of("Needs attention", attention.blocks(source)),
-        Section.of("Emissions", emissions.blocks(source)),
-        Section.of("Limits and allowances", compliance.blocks(source)),
-        Section.of("Alerts", alerts.blocks(source)),
-        Section.of("Performance", performance.blocks(source)),
-        Section.of("Regions", regions.blocks(source)),
-        Section.of("Predictions", accuracy.blocks(source)),
-        Section.of("Scenarios", scenarios.blocks(source)),
-        Section.of("Sectors", sectors.blocks(source)),
-        Section.of("Data quality", quality.blocks(source)),
+        Section.of(title, (block.section() if isinstance(block, Choice) else block for block in blocks(source)))
+        for title, blocks in CONTENTS.items()
     ]
+
+
+def _render(front: Cover, parts: list[Section]) -> str:
+    page = Section.of(front.title, parts)
+    figures = list(page.figures())
+    images = {
+        (figure, for_phone): "data:image/svg+xml;base64,"
+        + base64.b64encode(draw(figure, front.is_demo, for_phone).encode()).decode()
+        for figure in track(figures, len(figures), "figures")
+        for for_phone in {False, figure.has_narrow_version}
+    }
+    return templates().get_template("report/page.html").render(cover=front, sections=page.blocks, images=images)

@@ -1,17 +1,20 @@
 """What a page is made of, and its HTML. Jinja escapes all text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, Self
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from plotnine import ggplot
+from plotnine import geom_tile, ggplot
 
-from stackhouse.progress import track
 from stackhouse.report import words
-from stackhouse.report.style import data_uri
 from stackhouse.report.subject import Link
+
+NUMBER = re.compile(r"[-+<>]?[\d,.]+(e[-+]\d+)?(%| \S{1,8})?|\N{EN DASH}")
+NAME_COLUMNS = ("Unit", "Facility", "Region")
 
 
 @dataclass
@@ -19,6 +22,14 @@ class Text:
     text: str
     tone: Literal["plain", "good", "notice", "warning"] = "plain"
     links: Sequence[Link | str | None] = ()  # each is linked where its text stands in `text`
+
+    @property
+    def parts(self) -> list[Link | str]:
+        links = {link.text: link for link in self.links if isinstance(link, Link)}
+        if not links:
+            return [self.text]
+        longest_first = "|".join(map(re.escape, sorted(links, key=len, reverse=True)))
+        return [links.get(part, part) for part in re.split(rf"(?<!\w)({longest_first})(?!\w)", self.text)]
 
 
 @dataclass
@@ -31,16 +42,20 @@ class Table:
     note: str = ""
     most: int | None = None
 
+    @cached_property
+    def cells(self) -> list[list[Link | str]]:
+        rows = self.frame.iloc[: self.most].itertuples(index=False)
+        return [[value if isinstance(value, Link) else words.cell(value) for value in row] for row in rows]
+
     @property
     def rows(self) -> list[list[str]]:
-        return [list(map(words.cell, row)) for row in self.frame.iloc[: self.most].itertuples(index=False)]
+        return [list(map(str, row)) for row in self.cells]
 
     @property
     def numeric(self) -> list[bool]:
         """Whether each column holds numbers, with or without a short unit."""
-        pattern = r"[-+<>]?[\d,.]+(%| \S{1,8})?|\N{EN DASH}"
-        is_name = self.frame.columns.isin(["Unit", "Region"])
-        return list(pd.DataFrame(self.rows).apply(lambda column: column.str.fullmatch(pattern).all()) & ~is_name)
+        columns = zip(self.frame.columns, zip(*self.rows, strict=True), strict=True)
+        return [name not in NAME_COLUMNS and all(map(NUMBER.fullmatch, texts)) for name, texts in columns]
 
 
 @dataclass(eq=False)
@@ -51,6 +66,15 @@ class Figure:
     is_wide: bool = True
     height: float = 3.2
 
+    @property
+    def scrolls(self) -> bool:
+        """A heat map cannot be made narrow, so on a phone it scrolls sideways."""
+        return self.is_wide and any(isinstance(layer.geom, geom_tile) for layer in self.plot.layers)
+
+    @property
+    def has_narrow_version(self) -> bool:
+        return self.is_wide and not self.scrolls
+
 
 @dataclass
 class Section:
@@ -60,7 +84,7 @@ class Section:
 
     @classmethod
     def of(cls, title: str, blocks: Iterable["Block"], is_folded: bool = False) -> Self:
-        return cls(title, [block for block in blocks if not _is_empty(block)], is_folded)
+        return cls(title, [block for block in blocks if not is_empty(block)], is_folded)
 
     def figures(self) -> Iterator[Figure]:
         for block in self.blocks:
@@ -70,31 +94,36 @@ class Section:
                 yield block
 
 
-Block = Text | Table | Figure | Section
+@dataclass
+class Choice:
+    """One of several sections, such as studies. The report has them all, and the explorer makes one at a time."""
+
+    title: str
+    make: Callable[[], Iterable["Block"]]
+    is_folded: bool = False
+
+    def section(self) -> Section:
+        return Section.of(self.title, self.make(), self.is_folded)
+
+
+Block = Text | Table | Figure | Section | Choice
 
 
 @dataclass
 class Cover:
     title: str
-    subtitle: str
+    subtitle: Text
     tiles: list[tuple[str, str]]
     footer: str
     is_demo: bool
 
 
-def render(cover: Cover, sections: Sequence[Section]) -> str:
-    page = Section.of(cover.title, sections)
-    figures = list(page.figures())
-    images = {
-        figure: data_uri(figure.plot, figure.is_wide, figure.height, cover.is_demo)
-        for figure in track(figures, len(figures), "figures")
-    }
-    environment = Environment(
-        loader=PackageLoader("stackhouse.report", "."), autoescape=True, undefined=StrictUndefined
-    )
-    environment.filters["kind"] = lambda block: type(block).__name__
-    return environment.get_template("page.html").render(cover=cover, sections=page.blocks, images=images)
-
-
-def _is_empty(block: Block) -> bool:
+def is_empty(block: Block) -> bool:
     return (isinstance(block, Table) and block.frame.empty) or (isinstance(block, Section) and not block.blocks)
+
+
+def templates() -> Environment:
+    """Their names start at the package, as in `report/page.html`."""
+    environment = Environment(loader=PackageLoader("stackhouse", "."), autoescape=True, undefined=StrictUndefined)
+    environment.filters["kind"] = lambda block: type(block).__name__
+    return environment

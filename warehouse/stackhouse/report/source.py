@@ -1,21 +1,38 @@
 """Queries on the published tables, for the subject of one page."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Self
 
 import pandas as pd
-from duckdb import DuckDBPyConnection
+from duckdb import BinderException, CatalogException, DuckDBPyConnection
 
+from stackhouse.errors import UserError
+from stackhouse.publish.reading import open_published
 from stackhouse.report import words
 from stackhouse.report.search import Directory
 from stackhouse.report.subject import EVERYTHING, Kind, Link, Subject
+from stackhouse.workspace import Workspace
 
 CHOSEN = """
 create or replace temp macro chosen(name) as
 getvariable('entity') is null or list_contains(getvariable('members'), name)
 """
+
+
+@contextmanager
+def published(workspace: Workspace) -> Iterator[DuckDBPyConnection]:
+    with open_published(workspace) as database:
+        try:
+            yield database
+        except (BinderException, CatalogException) as error:
+            raise UserError(
+                "The output lacks a table or column, so it may be from an earlier version."
+                f" Run `stackhouse build` again. ({str(error).splitlines()[0]})"
+            ) from error
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from stackhouse.report.labels import label
 from stackhouse.report.source import Source
-from stackhouse.report.words import count, day, larger_unit, listing, split_name, with_unit
+from stackhouse.report.subject import Link
+from stackhouse.report.words import count, day, listing, split_name, unit_for, with_unit
 from stackhouse.variables import describe
 
 GRAINS = {"unit_hours": "hour", "unit_days": "day", "region_years": "year"}
@@ -40,12 +42,18 @@ class Study:
     def target(self) -> str:
         return split_name(self.row.target)[0]
 
-    def axis(self, values: pd.Series, label: str | None = None) -> tuple[float, str]:
+    def link(self, entity: str) -> Link | str:
+        return self.source.region(entity) if self.noun == "region" else self.source.unit(entity)
+
+    def label(self, name: str) -> str:
+        return label(name, self.grain)
+
+    def axis(self, values: pd.Series, title: str | None = None) -> tuple[float, str]:
         """What to divide values of the target by, and the title of their axis."""
         unit = split_name(self.row.target)[1]
-        divisor, larger = larger_unit(values.abs().max(), unit)
+        divisor, larger = unit_for(values, unit)
         per = f" per {self.grain}" * describe(self.row.target).adds_up
-        return divisor, with_unit(label or self.target, larger + per if unit else f"unit of {self.row.target}")
+        return divisor, with_unit(title or self.target, larger + per if unit else f"unit of {self.row.target}")
 
     def when(self, ts: pd.Timestamp) -> str:
         return {"hour": f"{day(ts)}, {ts:%H:%M}", "day": day(ts), "year": str(ts.year)}[self.grain]

@@ -1,17 +1,13 @@
-"""How figures look, and how they get into the page."""
+"""How figures look."""
 
-import base64
-import io
-import warnings
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import matplotlib
 import numpy as np
 import pandas as pd
 import plotnine as p9
 from matplotlib.dates import AutoDateLocator, date2num, num2date
-from plotnine.exceptions import PlotnineWarning
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 BLUE, ORANGE, GREEN, PINK, SKY, RED = PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
@@ -21,11 +17,7 @@ OTHER = "Other"
 FEWEST_TO_CLIP, TAIL_SHARE = 6, 0.02
 CLIPPED = " A triangle marks a value beyond the axis."
 GAP = "\N{NO-BREAK SPACE}"
-# The layout is measured in matplotlib's own font. Verdana has nearly its widths, for browsers that lack it.
-FONT, FONTS = "DejaVu Sans", "'DejaVu Sans', Verdana, sans-serif"
-WIDE_INCHES, HALF_INCHES = 10.0, 4.85
-# Text stays text, so the browser draws scripts that matplotlib has no font for. A $ in a name is not mathematics.
-DRAWING = {"svg.fonttype": "none", "svg.hashsalt": "stackhouse", "text.parse_math": False}
+FONT = "DejaVu Sans"
 
 THEME = p9.theme_minimal(base_size=9, base_family=FONT) + p9.theme(
     text=p9.element_text(color=INK),
@@ -42,7 +34,7 @@ THEME = p9.theme_minimal(base_size=9, base_family=FONT) + p9.theme(
     legend_box_spacing=0.012,
     legend_key_spacing_x=12,
     panel_spacing=0.018,
-    plot_caption=p9.element_text(color=RED, size=8),
+    plot_caption=p9.element_text(color=RED, size=8.3),
 )
 HEAT_MAP = p9.theme(
     axis_text_x=p9.element_text(rotation=30, ha="right"),
@@ -50,27 +42,23 @@ HEAT_MAP = p9.theme(
 )
 
 
+class Legend(p9.guide_legend):
+    """In as few rows as the figure's width allows."""
+
+    def train(self, scale: Any, aesthetic: str | None = None) -> Any:
+        if (trained := super().train(scale, aesthetic)) is not None:
+            widths = [0.42 + 0.068 * len(str(label)) for label in self.key["label"]]  # in inches
+            room = self.theme.getp("figure_size")[0] - 0.8
+
+            def width(rows: int) -> float:
+                return sum(max(widths[at : at + rows]) for at in range(0, len(widths), rows))
+
+            self.nrow = next((rows for rows in range(1, len(widths)) if width(rows) <= room), len(widths))
+        return trained
+
+
 def plot(frame: pd.DataFrame, x: str, y: str, **aesthetics: str) -> p9.ggplot:
-    return (
-        p9.ggplot(frame, p9.aes(x, y, **aesthetics))
-        + THEME
-        + p9.guides(color=p9.guide_legend(nrow=1), fill=p9.guide_legend(nrow=1))
-    )
-
-
-def data_uri(figure: p9.ggplot, is_wide: bool, height: float, is_demo: bool) -> str:
-    """A demo's figures carry their own mark, because figures get copied into slides."""
-    figure += p9.theme(figure_size=(WIDE_INCHES if is_wide else HALF_INCHES, height), dpi=144)
-    if is_demo:
-        figure += p9.labs(caption="Simulated data")
-    matplotlib.use("svg")
-    svg = io.StringIO()
-    with warnings.catch_warnings(), matplotlib.rc_context(DRAWING):
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        warnings.simplefilter("ignore", PlotnineWarning)
-        figure.save(svg, format="svg", verbose=False, metadata={"Date": None, "Creator": None})
-    text = svg.getvalue().replace(f"'{FONT}'", FONTS)
-    return "data:image/svg+xml;base64," + base64.b64encode(text.encode()).decode()
+    return p9.ggplot(frame, p9.aes(x, y, **aesthetics)) + [THEME, p9.guides(color=Legend(), fill=Legend())]
 
 
 def clip(
@@ -140,6 +128,11 @@ def colours(names: Iterable[str]) -> dict[str, str]:
 
 def shortened(names: Iterable[str], most: int = 32) -> list[str]:
     return [name if len(name) <= most else f"{name[: most - 13]}…{name[-12:]}" for name in names]
+
+
+def wrapped(names: Iterable[str]) -> list[str]:
+    """For the vertical axis of a narrow figure."""
+    return [textwrap.fill(name, 22, max_lines=3, placeholder="…") for name in names]
 
 
 def plain_numbers(breaks: Sequence[float]) -> list[str]:

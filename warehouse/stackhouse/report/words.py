@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 import pandas as pd
@@ -66,7 +66,7 @@ def change(before: float | None, after: float) -> str | None:
     return f"{after / before - 1:+z,.1%}" if before and before > 0 else None
 
 
-def day(ts: datetime) -> str:
+def day(ts: date) -> str:
     return f"{ts.day} {ts:%b %Y}"
 
 

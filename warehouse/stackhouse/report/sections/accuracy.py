@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 
 import pandas as pd
 import plotnine as p9
 
 from stackhouse.report import style
-from stackhouse.report.page import Block, Figure, Section, Table, Text
+from stackhouse.report.labels import label
+from stackhouse.report.page import Block, Choice, Figure, Section, Table, Text
 from stackhouse.report.sections import backtest, explanations, training
 from stackhouse.report.source import Source
 from stackhouse.report.study import Study, studies
@@ -16,14 +18,15 @@ from stackhouse.report.words import capital, count, number, percent
 
 MOST_PANELS = 3
 FEWEST_FOR_SCATTER = 10
+MOST_UNFOLDED = 10
 ROLES = {"Chosen model": style.BLUE, "Other candidate": style.SKY, "Baseline": style.GREY}
 ENTITIES = """
 with baselines as (
     select entity, min(wape_pct) as baseline_wape from metrics where study = $study and is_baseline group by entity
 )
-select entity, concat_ws(', ', entity, facility_name) as label, n, wape_pct, baseline_wape, skill, coverage,
+select entity, n, wape_pct, baseline_wape, skill, coverage,
     abs(mean_actual) * n as size
-from metrics left join baselines using (entity) left join units on entity = unit_id
+from metrics left join baselines using (entity)
 where study = $study and is_champion and chosen(entity) and wape_pct is not null order by size desc, entity
 """
 # A candidate that only some entities have cannot be compared with the others.
@@ -34,13 +37,19 @@ named as (
     window same_model as (partition by model)
     qualify count(*) over same_model = count(distinct entity) over () and not bool_and(is_champion) over same_model
     union all
-    select * replace (if(count(distinct model) over () = 1, model, '(chosen models)') as model), 'Chosen model'
+    select * replace (if(count(distinct model) over () = 1, model, 'each one''s chosen model') as model), 'Chosen model'
     from scores where is_champion
 )
 select model, role, 100 * sum(mae * n) / nullif(sum(abs(mean_actual) * n), 0) as wape,
     weighted_avg(coverage, n) as coverage
 from named group by all having wape is not null order by wape desc, model
 """
+UNSCORED = """
+from fits anti join (from metrics where study = $study and is_champion and wape_pct is not null) using (entity)
+where study = $study and chosen(entity) order by status = 'failed' desc, entity
+"""
+HAS_PREDICTIONS = "from predictions where study = $study and chosen(entity) and kind != 'gap_fill' limit 1"
+REMARKS = "select message from fits where study = $study and entity = $entity and message is not null"
 SCORES_NOTE = (
     "Error is the total absolute error as a share of the total measured (WAPE). The baselines repeat the last reading,"
     " or apply a recent emission factor. A sound 90% interval holds about 90% of readings."
@@ -52,15 +61,42 @@ RANDOM_SPLIT = (
 
 
 def blocks(source: Source) -> Iterator[Block]:
-    scored = [(study, study.source.frame(ENTITIES), study.source.frame(MODELS)) for study in studies(source)]
-    scored = [(study, entities, models) for study, entities, models in scored if len(entities)]
-    yield Table(
-        "Test scores", pd.DataFrame(_summary(*each) for each in scored), "metrics", SCORES_NOTE, most=len(scored)
-    )
+    found = [(study, study.source.frame(ENTITIES)) for study in studies(source)]
+    scored = [(study, entities, study.source.frame(MODELS)) for study, entities in found if len(entities)]
+    yield Table("Test scores", pd.DataFrame(_summary(*each) for each in scored), "metrics", SCORES_NOTE)
+    yield _unscored([study for study, _ in found])
     # The first study of units and the first of regions are open. The others take a click.
     nouns = [study.noun for study, _, _ in scored]
     for position, (study, entities, models) in enumerate(scored):
-        yield Section.of(study.name, _study(study, entities, models), is_folded=study.noun in nouns[:position])
+        is_first = study.noun not in nouns[:position]
+        yield Choice(study.name, partial(_study, study, entities, models, is_first), is_folded=not is_first)
+    if source.kind in ("unit", "region"):
+        for study, entities in found:
+            if entities.empty and study.source.rows(HAS_PREDICTIONS):
+                yield Choice(study.name, partial(_unscored_study, study), is_folded=bool(scored))
+
+
+def _unscored(every: list[Study]) -> Block:
+    """Those that a study has no predictions or no score for, with the reason."""
+    table = pd.DataFrame(
+        {
+            "Unit or region": study.link(row.entity),
+            "Study": study.name,
+            "Reason": _reason(row.status, row.message),
+        }
+        for study in every
+        for row in study.source.rows(UNSCORED)
+    )
+    title = "Not predicted, or not scored"
+    is_long = len(table) > MOST_UNFOLDED
+    shown = Table("The reason for each" if is_long else title, table, "fits")
+    return Section.of(f"{title}: {count(len(table), 'case')}", [shown], is_folded=True) if is_long else shown
+
+
+def _reason(status: str, message: str | None) -> str:
+    if pd.isna(message):
+        return "No score: nothing above zero was measured in the test period."
+    return f"The fit failed. {message}" if status == "failed" else str(message)
 
 
 def _summary(study: Study, entities: pd.DataFrame, models: pd.DataFrame) -> dict[str, str]:
@@ -76,36 +112,55 @@ def _summary(study: Study, entities: pd.DataFrame, models: pd.DataFrame) -> dict
     }
 
 
-def _study(study: Study, entities: pd.DataFrame, models: pd.DataFrame) -> Iterator[Block]:
+def _study(study: Study, entities: pd.DataFrame, models: pd.DataFrame, is_first: bool) -> Iterator[Block]:
     yield Text(study.describe())
     if study.is_random:
         yield Text(RANDOM_SPLIT, "warning")
-    is_fleet, has_scatter = len(entities) > MOST_PANELS, len(entities) >= FEWEST_FOR_SCATTER
-    if is_fleet:
-        panels, table = _worst(study, entities)
-    else:
-        panels = {name: name for name in entities.entity}
-        table = Table(f"By {study.noun}", _scores(study, entities), "metrics")
-    yield backtest.timeline(study, panels)
+    largest = entities.entity.iloc[0]
+    if len(entities) == 1:
+        yield from (Text(row.message, "notice") for row in study.source.where(entity=largest).rows(REMARKS))
+    is_many, has_scatter = len(entities) > MOST_PANELS, len(entities) >= FEWEST_FOR_SCATTER
+    # A fleet's later studies draw only their largest unit, which keeps the report small enough to mail.
+    is_brief = has_scatter and not is_first and study.source.entity is None
+    panels = _panels(study, entities) if is_many else {name: str(study.link(name)) for name in entities.entity}
+    yield backtest.timeline(study, {largest: panels[largest]} if is_brief else panels)
     yield backtest.forecast_totals(study)
     yield _candidates(models, is_wide=not has_scatter)
     if has_scatter:
         yield _against_baseline(study, entities)
-    yield table
-    largest = entities.entity.iloc[0]
-    details = (part(study, largest) for part in (backtest.residuals, explanations.blocks, training.blocks))
-    yield Section.of(f"A closer look at {largest}", chain(*details))
+    if len(entities) > 1:
+        yield _worst(study, entities) if has_scatter else Table(f"By {study.noun}", _scores(study, entities), "metrics")
+    details = [] if is_brief else chain(backtest.residuals(study, largest), explanations.blocks(study, largest))
+    yield Section.of(f"A closer look at {study.link(largest)}", details, is_folded=len(entities) > 1)
+    yield Section.of("How the model was trained", training.blocks(study, largest), is_folded=True)
 
 
-def _worst(study: Study, entities: pd.DataFrame) -> tuple[dict[str, str], Table]:
-    """A fleet's panels and table. A unit that ran for a few hours has a wild score and little to show."""
+def _unscored_study(study: Study) -> Iterator[Block]:
+    entity = study.source.subject.id
+    yield Text(study.describe())
+    yield Text("These predictions have no test score, so their accuracy here is not known.", "notice")
+    yield backtest.timeline(study, {entity: str(study.link(entity))})
+    yield backtest.forecast_totals(study)
+
+
+def _ranked(entities: pd.DataFrame) -> tuple[pd.DataFrame, int]:
+    """The worst first, and the fewest steps that count. A unit that ran for a few hours has a wild score."""
     fewest = math.ceil(entities.n.median() / 10)
-    worst = entities[entities.n >= fewest].sort_values("wape_pct", ascending=False, kind="stable")
-    panels = {entities.entity.iloc[0]: f"Largest: {entities.label.iloc[0]}"}
-    for row, place in zip(worst.itertuples(), ("Worst", "Second worst"), strict=False):
-        panels.setdefault(row.entity, f"{place}: {row.label}")
+    return entities[entities.n >= fewest].sort_values("wape_pct", ascending=False, kind="stable"), fewest
+
+
+def _panels(study: Study, entities: pd.DataFrame) -> dict[str, str]:
+    largest = entities.entity.iloc[0]
+    panels = {largest: f"Largest: {study.link(largest)}"}
+    for name, place in zip(_ranked(entities)[0].entity, ("Worst", "Second worst"), strict=False):
+        panels.setdefault(name, f"{place}: {study.link(name)}")
+    return panels
+
+
+def _worst(study: Study, entities: pd.DataFrame) -> Table:
+    worst, fewest = _ranked(entities)
     note = f"Of those with at least {count(fewest, study.grain)} scored." * (len(worst) < len(entities))
-    return panels, Table(f"The worst predicted {study.noun}s", _scores(study, worst), "metrics", note, most=5)
+    return Table(f"The worst predicted {study.noun}s", _scores(study, worst), "metrics", note, most=10)
 
 
 def _candidates(models: pd.DataFrame, is_wide: bool) -> Figure:
@@ -120,11 +175,11 @@ def _candidates(models: pd.DataFrame, is_wide: bool) -> Figure:
         + p9.geom_text(p9.aes(label="label"), ha="left", size=8.3, color=style.INK)
         + p9.coord_flip()
         + p9.scale_fill_manual(ROLES)
-        + p9.scale_x_discrete(labels=style.shortened)
+        + p9.scale_x_discrete(labels=lambda names: style.shortened(map(label, names)))
         + p9.scale_y_continuous(expand=(0, 0, 0.2, 0), labels=style.plain_numbers)
-        + p9.labs(x="", y="Error (WAPE, %): lower is better")
+        + p9.labs(x="", y="Error (WAPE, %)")
     )
-    note = "Chosen before the test, the model need not score best in it."
+    note = "Lower is better. Chosen before the test, the model need not score best in it."
     return Figure(
         "Candidates against baselines", figure, note, is_wide, max(1.2 + 0.26 * len(frame), 0 if is_wide else 3.2)
     )
@@ -147,7 +202,7 @@ def _against_baseline(study: Study, entities: pd.DataFrame) -> Figure:
 def _scores(study: Study, entities: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            capital(study.noun): row.label,
+            capital(study.noun): study.link(row.entity),
             f"{capital(study.grain)}s scored": row.n,
             "Error": f"{number(row.wape_pct)}%",
             "Best baseline's error": f"{number(row.baseline_wape)}%",

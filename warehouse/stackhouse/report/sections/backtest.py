@@ -1,6 +1,7 @@
 """Predictions beside what was measured."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,13 +11,18 @@ from stackhouse.report import style
 from stackhouse.report.page import Figure, Table
 from stackhouse.report.study import Study
 from stackhouse.report.words import capital, count, number, split_name
+from stackhouse.variables import describe
 
 STEPS_SHOWN = {"hour": 7 * 24, "day": 120, "year": 60}
+DRAWN = ["actual", "predicted", "lower_bound", "upper_bound"]
 LINES = {"Actual": style.INK, "Predicted": style.BLUE, "Forecast": style.ORANGE}
 # The window ends at the last step that emitted anything, so a unit that has since stopped still has something to show.
 WINDOW = """
 with steps as (from predictions where study = $study and entity = $entity and kind != 'gap_fill'),
-anchor as (select max(ts) filter (is_scored and actual != 0) as last, ('1 ' || $grain)::interval as one from steps),
+anchor as (
+    select coalesce(max(ts) filter (is_scored and actual != 0), max(ts)) as last, ('1 ' || $grain)::interval as one
+    from steps
+),
 shown as (select steps.* from steps, anchor where ts > last - one * $steps and ts <= last + one * ($steps // 2)),
 grid as (select unnest(generate_series(min(ts), max(ts), ('1 ' || $grain)::interval)) as ts from shown)
 select ts, kind, actual, predicted, lower_bound, upper_bound from grid left join shown using (ts) order by ts, kind
@@ -35,13 +41,21 @@ where study = $study and entity = $entity and is_scored order by ts
 def timeline(study: Study, panels: dict[str, str]) -> Figure:
     """`panels` gives each entity's heading."""
     source = study.source.where(grain=study.grain, steps=STEPS_SHOWN[study.grain])
-    steps = pd.concat(source.where(entity=name).frame(WINDOW).assign(panel=title) for name, title in panels.items())
-    columns = ["actual", "predicted", "lower_bound", "upper_bound"]
-    divisor, label = study.axis(steps.predicted)
-    steps[columns] /= divisor
+    frames = {title: source.where(entity=name).frame(WINDOW) for name, title in panels.items()}
+    # Each panel has its own unit, so that a small country beside a large one is not drawn in Gt.
+    scaled = []
+    for title, own in frames.items():
+        divisor, label = study.axis(own.predicted)
+        own[DRAWN] /= divisor
+        scaled.append(own.assign(panel=title, label=label))
+    steps = pd.concat(scaled)
+    if steps.label.nunique() > 1:
+        steps["panel"] += steps.label.str.replace(r".*\((\S+).*", r", in \1", regex=True)
+        label = capital(study.target) + f" per {study.grain}" * describe(study.row.target).adds_up
     steps = steps.assign(
         panel=style.in_order(steps.panel), line=np.where(steps.kind == "forecast", "Forecast", "Predicted")
     )
+    steps, marks = clipped(steps, "ts", by="panel")
     measured = steps.dropna(subset="actual").assign(line="Actual")
     # A line and a band need two steps in a row.
     kinds = steps.groupby("panel").kind
@@ -55,6 +69,7 @@ def timeline(study: Study, panels: dict[str, str]) -> Figure:
         + p9.geom_linerange(p9.aes(**band), alone, size=3, alpha=0.22, color=style.BLUE)
         + p9.geom_point(p9.aes(color="line"), alone, shape="_", size=2, show_legend=False)
         + p9.geom_point(p9.aes(y="actual", color="line"), measured, size=1.3 if study.grain == "hour" else 2, stroke=0)
+        + marks
         + p9.facet_wrap("panel", ncol=len(panels) if is_yearly else 1, scales="free")
         + p9.scale_color_manual(LINES, breaks=[name for name in LINES if name in {"Actual", *steps.line}])
         + p9.scale_fill_manual(LINES)
@@ -62,23 +77,33 @@ def timeline(study: Study, panels: dict[str, str]) -> Figure:
         + p9.scale_y_continuous(labels=style.plain_numbers)
         + p9.labs(x="", y=label)
     )
-    note = "The last of the test rows. The band is the 90% interval."
+    note = "The last of the test rows. The band is the 90% interval." + style.CLIPPED * bool(marks)
     return Figure("Actual against predicted", figure, note, height=3.2 if is_yearly else 1.3 + 1.5 * len(panels))
+
+
+def clipped(steps: pd.DataFrame, x: str, by: str | None = None) -> tuple[pd.DataFrame, list[Any]]:
+    """Readings, predictions and bounds share an axis, so their outliers are judged together."""
+    lines = steps.reset_index(drop=True).melt(
+        [name for name in steps if name not in DRAWN], DRAWN, "drawn", ignore_index=False
+    )
+    lines, marks = style.clip(lines.rename_axis("step").reset_index(), x, "value", by)
+    values = lines.pivot(index="step", columns="drawn", values="value")
+    return steps.reset_index(drop=True).assign(**{name: values[name] for name in DRAWN}), marks
 
 
 def forecast_totals(study: Study) -> Table:
     unit = split_name(study.row.target)[1]
     table = pd.DataFrame(
         {
-            "Unit": row.entity,
-            "Day": row.ts,
+            "Unit": study.link(row.entity),
+            "Day": study.source.day(row.entity, row.ts),
             "Covers": count(row.steps, study.grain),
             f"{capital(study.target)} ({unit})": row.predicted,
             "90% interval": f"{number(row.lower_bound)} to {number(row.upper_bound)}",
         }
         for row in study.source.rows(FORECAST_DAYS)
     )
-    return Table("Forecast by day", table, "prediction_totals", most=6)
+    return Table("Forecast by day", table, "prediction_totals", most=6 if study.source.entity is None else None)
 
 
 def residuals(study: Study, entity: str) -> Iterator[Figure]:
@@ -86,12 +111,14 @@ def residuals(study: Study, entity: str) -> Iterator[Figure]:
     divisor, label = study.axis(errors.error, "Error")
     errors["error"] /= divisor
     is_dense = len(errors) > 200
+    shown, marks = style.clip(errors, "ts", "error")
     over_time = (
-        style.plot(errors, "ts", "error")
+        style.plot(shown, "ts", "error")
         + p9.geom_hline(yintercept=0, color=style.GREY)
         + p9.geom_point(
             color=style.BLUE, alpha=0.4 if is_dense else 1, size=style.dot_size(len(errors)), stroke=0, raster=is_dense
         )
+        + marks
         + style.time_axis("%Y" if study.grain == "year" else "%d %b\n%Y", most=6)
         + p9.scale_y_continuous(labels=style.plain_numbers)
         + p9.labs(x="", y=label)
@@ -99,7 +126,7 @@ def residuals(study: Study, entity: str) -> Iterator[Figure]:
     yield Figure(
         "Residuals over the test period",
         over_time,
-        "Predicted minus actual: above zero is too high.",
+        "Predicted minus actual: above zero is too high." + style.CLIPPED * bool(marks),
         is_wide=not is_dense,
         height=2.8,
     )

@@ -62,35 +62,44 @@ def _summary(study: Study, shap: pd.DataFrame, features: list[str]) -> Figure:
             style.BLUE, style.ORANGE, limits=(0, 1), breaks=[0, 1], labels=["low", "high"], na_value=style.GREY
         )
         + p9.scale_x_continuous(labels=style.plain_numbers)
-        + p9.scale_y_discrete(labels=style.shortened)
+        + p9.scale_y_discrete(labels=lambda names: style.shortened(map(study.label, names), most=40))
         + p9.labs(x=label, y="", color="Input's value")
         + style.colour_bar("color")
     )
     note = "One dot per prediction and input. It shows what the model uses, which need not be a cause."
-    if "(recalibration)" in features:
-        note += " (recalibration) is what recent readings added."
     return Figure("What moves the predictions (SHAP)", figure, note, height=max(2.2, 1 + 0.28 * len(features)))
 
 
 def _dependence(study: Study, shap: pd.DataFrame, feature: str) -> Figure:
     divisor, label = study.axis(shap.shap_value, "Effect")
-    name, unit = split_name(feature)
+    name, unit = study.label(feature), split_name(feature)[1]
+    frame, marks = style.clip(shap.assign(effect=shap.shap_value / divisor), "feature_value", "effect")
     figure = (
-        style.plot(shap.assign(effect=shap.shap_value / divisor), "feature_value", "effect")
+        style.plot(frame, "feature_value", "effect")
         + p9.geom_point(color=style.BLUE, alpha=0.7, size=style.dot_size(len(shap)), stroke=0, raster=True)
+        + marks
         + p9.scale_x_continuous(labels=style.plain_numbers, breaks=breaks_extended(4))
         + p9.scale_y_continuous(labels=style.plain_numbers)
-        + p9.labs(x=with_unit(name, unit or "in its own unit"), y=label)
+        + p9.labs(x=with_unit(name, unit), y=label)
     )
-    return Figure(f"The effect of {name}", figure, "The most important input that varies.", is_wide=False)
+    note = "The most important input that varies." + style.CLIPPED * bool(marks)
+    return Figure(
+        f"The effect of {name if name[1:2].isupper() else name[:1].lower() + name[1:]}", figure, note, is_wide=False
+    )
 
 
 def _one_prediction(study: Study, shap: pd.DataFrame) -> Figure:
     kind, ts = shap.groupby(["kind", "ts"]).shap_value.sum().idxmax()
     parts = shap[(shap.kind == kind) & (shap.ts == ts)].set_index("feature").shap_value
-    divisor, label = study.axis(parts.cumsum() / 10)  # a smaller unit, since the parts are small
+    note = f"The highest of those above: {study.when(ts)}."
+    return Figure("One prediction explained", waterfall(study, parts), note, is_wide=False)
+
+
+def waterfall(study: Study, parts: pd.Series, axis: tuple[float, str] | None = None) -> p9.ggplot:
+    """From the starting level to the prediction. `parts` has a SHAP value for each input."""
+    divisor, label = axis or study.axis(parts.cumsum() / 10)  # a smaller unit, since the parts are small
     start, effects = parts.get(BASELINE, 0) / divisor, parts.drop(BASELINE, errors="ignore") / divisor
-    effects = effects[effects != 0].sort_values(key=abs, ascending=False, kind="stable")
+    effects = effects[effects != 0].sort_values(key=abs, ascending=False, kind="stable").rename(study.label)
     if len(effects) > 6:
         effects = pd.concat([effects.iloc[:5], pd.Series({f"{len(effects) - 5} other inputs": effects.iloc[5:].sum()})])
     ends = [start, *(start + effects.cumsum())]
@@ -108,13 +117,12 @@ def _one_prediction(study: Study, shap: pd.DataFrame) -> Figure:
         edge=frame[["begin", "end"]].max(axis=1),
         label=style.GAP + frame.label,
     )
-    figure = (
+    return (
         style.plot(frame, "begin", "part")
         + p9.geom_segment(p9.aes(xend="end", yend="part", color="role"), size=7, show_legend=False)
-        + p9.geom_text(p9.aes(x="edge", label="label"), ha="left", size=8, color=style.INK)
+        + p9.geom_text(p9.aes(x="edge", label="label"), ha="left", size=8.3, color=style.INK)
         + p9.scale_color_manual({"level": style.GREY, "up": style.ORANGE, "down": style.BLUE})
-        + p9.scale_x_continuous(expand=(0.02, 0, 0.3, 0), labels=style.plain_numbers)
-        + p9.scale_y_discrete(labels=lambda names: style.shortened(names, most=26))
+        + p9.scale_x_continuous(expand=(0.02, 0, 0.4, 0), labels=style.plain_numbers)
+        + p9.scale_y_discrete(labels=style.wrapped)
         + p9.labs(x=label, y="")
     )
-    return Figure("One prediction explained", figure, f"The highest of those above: {study.when(ts)}.", is_wide=False)

@@ -28,7 +28,7 @@ where {OWN_ROWS} and rmse > 0 order by model, curve, iteration
 def blocks(study: Study, entity: str) -> Iterator[Figure]:
     source = study.source.where(entity=entity)
     yield from _funnel(source)
-    yield from _correlations(source, study.row.target)
+    yield from _correlations(source, study)
     curves = source.frame(CURVES)
     if len(rounds := curves[curves.curve == "elimination"]):
         yield _elimination(study, rounds)
@@ -41,7 +41,10 @@ def _funnel(source: Source) -> Iterator[Figure]:
     if stages.empty:
         return
     frame = pd.DataFrame(
-        {"stage": ["offered", *("after " + stages.stage)], "inputs": [stages.offered[0], *stages.kept]}
+        {
+            "stage": ["Offered", *("After " + stages.stage.str.replace("_", " "))],
+            "inputs": [stages.offered[0], *stages.kept],
+        }
     )
     figure = (
         style.plot(
@@ -62,10 +65,15 @@ def _funnel(source: Source) -> Iterator[Figure]:
     )
 
 
-def _correlations(source: Source, target: str) -> Iterator[Figure]:
+def _correlations(source: Source, study: Study) -> Iterator[Figure]:
+    def labels(names: list[str]) -> list[str]:
+        return style.shortened(map(study.label, names), most=36)
+
     pairs = source.frame(CORRELATIONS).dropna()
     names = list(
-        pairs[pairs.other_feature == target].sort_values("pearson", key=abs, ascending=False, kind="stable").feature
+        pairs[pairs.other_feature == study.row.target]
+        .sort_values("pearson", key=abs, ascending=False, kind="stable")
+        .feature
     )
     if not (names := names[:MOST_CORRELATED]):
         return
@@ -76,10 +84,10 @@ def _correlations(source: Source, target: str) -> Iterator[Figure]:
     figure = (
         style.plot(frame.assign(label=frame.pearson.map("{:z.2f}".format)), "feature", "other_feature", fill="pearson")
         + p9.geom_tile(color="white")
-        + p9.geom_text(p9.aes(label="label"), size=8, color=style.INK)
+        + p9.geom_text(p9.aes(label="label"), size=8.3, color=style.INK)
         + p9.scale_fill_gradient2(low=style.SKY, mid="white", high=style.ORANGE, limits=(-1.001, 1.001))
-        + p9.scale_x_discrete(labels=style.shortened)
-        + p9.scale_y_discrete(labels=style.shortened)
+        + p9.scale_x_discrete(labels=labels)
+        + p9.scale_y_discrete(labels=labels)
         + p9.labs(x="", y="", fill="Pearson's r")
         + style.HEAT_MAP
         + style.colour_bar("fill")
