@@ -30,10 +30,9 @@ def draw(figure: Figure, is_demo: bool, for_phone: bool = False) -> str:
     """A demo's figures carry their own mark, because figures get copied into slides."""
     is_narrow = for_phone or not figure.is_wide
     plot, height = _stacked(figure) if for_phone else (figure.plot, figure.height)
-    plot = plot + [
-        p9.theme(figure_size=(NARROW_INCHES if is_narrow else WIDE_INCHES, height), dpi=180),
-        *[p9.labs(caption="Simulated data")] * is_demo,
-    ]
+    plot = plot + p9.theme(figure_size=(NARROW_INCHES if is_narrow else WIDE_INCHES, height), dpi=180)
+    if is_demo:
+        plot += p9.labs(caption="Simulated data")
     matplotlib.use("svg")
     svg = io.StringIO()
     with warnings.catch_warnings(), matplotlib.rc_context(SETTINGS):

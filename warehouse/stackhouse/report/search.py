@@ -15,7 +15,10 @@ from stackhouse.report.words import count
 
 MOST_LISTED = 20
 UNITS = """
-select unit_id, facility_id, facility_name, concat_ws(', ', state, fuel, unit_type) from units order by unit_id
+select unit_id, facility_id,
+    coalesce(facility_name, if(facility_id is null, null, max(facility_name) over (partition by facility_id))),
+    concat_ws(', ', state, fuel, unit_type)
+from units order by unit_id
 """
 FACILITIES = """
 select facility_id, max(facility_name), max(state), count(*) from units

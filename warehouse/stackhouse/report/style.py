@@ -42,7 +42,7 @@ HEAT_MAP = p9.theme(
 )
 
 
-class Legend(p9.guide_legend):
+class fitted_legend(p9.guide_legend):
     """In as few rows as the figure's width allows."""
 
     def train(self, scale: Any, aesthetic: str | None = None) -> Any:
@@ -58,7 +58,7 @@ class Legend(p9.guide_legend):
 
 
 def plot(frame: pd.DataFrame, x: str, y: str, **aesthetics: str) -> p9.ggplot:
-    return p9.ggplot(frame, p9.aes(x, y, **aesthetics)) + [THEME, p9.guides(color=Legend(), fill=Legend())]
+    return p9.ggplot(frame, p9.aes(x, y, **aesthetics)) + THEME + p9.guides(color=fitted_legend(), fill=fitted_legend())
 
 
 def clip(
@@ -156,6 +156,11 @@ def dot_size(dots: int) -> float:
 
 def whole_axis() -> p9.scale_x_continuous:
     return p9.scale_x_continuous(labels=lambda breaks: [f"{value:.0f}" if value % 1 == 0 else "" for value in breaks])
+
+
+def hour_axis() -> p9.scale_x_continuous:
+    hours = [0, 6, 12, 18]
+    return p9.scale_x_continuous(limits=(0, 23), breaks=hours, labels=[f"{hour:02}:00" for hour in hours])
 
 
 def month_axis(months: pd.Series) -> p9.scale_x_datetime:

@@ -44,7 +44,12 @@ def amount(value: float, unit: str) -> str:
     if pd.isna(value):
         return number(value)
     divisor, unit = larger_unit(value, unit)
-    return f"{number(value / divisor)} {unit}".strip()
+    return quantity(value / divisor, unit)
+
+
+def quantity(value: float, unit: str) -> str:
+    """In the unit as given, so that figures beside one another compare at a glance."""
+    return number(value) if pd.isna(value) else f"{number(value)} {unit}".strip()
 
 
 def number(value: float, digits: int = 3) -> str:

@@ -83,12 +83,8 @@ def timeline(study: Study, panels: dict[str, str]) -> Figure:
 
 def clipped(steps: pd.DataFrame, x: str, by: str | None = None) -> tuple[pd.DataFrame, list[Any]]:
     """Readings, predictions and bounds share an axis, so their outliers are judged together."""
-    lines = steps.reset_index(drop=True).melt(
-        [name for name in steps if name not in DRAWN], DRAWN, "drawn", ignore_index=False
-    )
-    lines, marks = style.clip(lines.rename_axis("step").reset_index(), x, "value", by)
-    values = lines.pivot(index="step", columns="drawn", values="value")
-    return steps.reset_index(drop=True).assign(**{name: values[name] for name in DRAWN}), marks
+    stacked, marks = style.clip(steps.melt([x, by] if by else [x], DRAWN), x, "value", by)
+    return steps.assign(**{name: stacked.value[stacked.variable == name].to_numpy() for name in DRAWN}), marks
 
 
 def forecast_totals(study: Study) -> Table:

@@ -95,9 +95,9 @@ def _one_prediction(study: Study, shap: pd.DataFrame) -> Figure:
     return Figure("One prediction explained", waterfall(study, parts), note, is_wide=False)
 
 
-def waterfall(study: Study, parts: pd.Series, axis: tuple[float, str] | None = None) -> p9.ggplot:
+def waterfall(study: Study, parts: pd.Series) -> p9.ggplot:
     """From the starting level to the prediction. `parts` has a SHAP value for each input."""
-    divisor, label = axis or study.axis(parts.cumsum() / 10)  # a smaller unit, since the parts are small
+    divisor, label = study.axis(parts.cumsum() / 10)  # a smaller unit, since the parts are small
     start, effects = parts.get(BASELINE, 0) / divisor, parts.drop(BASELINE, errors="ignore") / divisor
     effects = effects[effects != 0].sort_values(key=abs, ascending=False, kind="stable").rename(study.label)
     if len(effects) > 6:
