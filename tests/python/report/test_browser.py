@@ -105,7 +105,7 @@ def test_every_kind_of_figure_is_drawn_and_marked_as_simulated(page):
         *("Open drifts", "Monthly totals", "Monthly intensity", "Actual against predicted"),
         *("Candidates against baselines", "Residuals over the test period", "What moves the predictions (SHAP)"),
         *("The effect of gross load", "One prediction explained", "Selection funnel", "Correlation map"),
-        *("Training curves", "Paths for all regions together", "Peak years of the largest regions"),
+        *("Training curves", "Paths for all regions together"),
         *("Sectors and their fuels", "The largest clusters", "Coefficient paths"),
     }
     assert all("Simulated data" in text for text in texts.values())
