@@ -9,7 +9,7 @@ import pandas as pd
 from stackhouse.explorer.day import causes, forecasts, readings
 from stackhouse.report.labels import label
 from stackhouse.report.page import Block, Section, Table, Text
-from stackhouse.report.sections.attention import _limit_unit as limit_unit
+from stackhouse.report.sections.compliance import limit_unit
 from stackhouse.report.source import Source
 from stackhouse.report.words import count, number, percent
 

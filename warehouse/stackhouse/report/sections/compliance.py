@@ -40,9 +40,9 @@ def blocks(source: Source) -> Iterator[Block]:
         {
             "Unit": source.unit(row.unit_id),
             "Limit": row.limit_name,
-            "Allowed": f"{number(row.limit_value, 4)} {_limit_unit(row)}",
+            "Allowed": f"{number(row.limit_value, 4)} {limit_unit(row)}",
             "Average of": f"{label(row.variable)} over {count(row.window_steps, row.grain)}",
-            "Highest average": f"{number(row.highest, 4)} {_limit_unit(row)}" if pd.notna(row.highest) else None,
+            "Highest average": f"{number(row.highest, 4)} {limit_unit(row)}" if pd.notna(row.highest) else None,
             "Times exceeded": row.exceedances,
             "On days": row.days,
             "Last exceeded": source.day(row.unit_id, row.latest),
@@ -82,7 +82,7 @@ def _limit_lines(source: Source) -> Iterator[Text]:
         yield Text(f"The chance of exceeding “{name}” during the forecast is {chances}.", "warning", units[:4])
 
 
-def _limit_unit(row: Any) -> str:
+def limit_unit(row: Any) -> str:
     unit = split_name(row.variable)[1]
     if pd.notna(row.per):
         return f"{unit}/{split_name(row.per)[1]}"

@@ -1,20 +1,13 @@
 """The title and the headline totals."""
 
-from collections.abc import Iterator
-
 import pandas as pd
 
 from stackhouse.report.page import Cover, Text
+from stackhouse.report.sections import totals
 from stackhouse.report.source import Source
 from stackhouse.report.subject import Link, Subject
-from stackhouse.report.words import amount, count, day, listing, number, percent
+from stackhouse.report.words import count, day, listing
 
-TOTALS = """
-select sum(co2_tonnes) as co2, sum(nox_kg) as nox, sum(so2_kg) as so2, sum(generation_mwh) as generation,
-    weighted_avg(co2_tonnes_per_mwh, generation_mwh) as intensity,
-    weighted_avg(co2_measured_share, co2_tonnes) as measured
-from unit_months where chosen(unit_id)
-"""
 REGIONS = """
 with years as (
     select dataset, region, year from region_years
@@ -33,7 +26,7 @@ def cover(source: Source) -> Cover:
     return Cover(
         title=_title(source, units),
         subtitle=_subtitle(source, units),
-        tiles=[] if is_day else list(_tiles(source)),
+        tiles=[] if is_day else list(totals.tiles(source)),
         footer=f"Stackhouse {run.version}, run {run.run_id}, built {run.built_at:%Y-%m-%d %H:%M} UTC."
         " Times are local standard time, and t is the metric tonne.",
         is_demo=run.is_demo,
@@ -77,17 +70,3 @@ def _subtitle(source: Source, units: pd.DataFrame) -> Text:
         what = "A region" if source.kind == "region" else count(years.regions, "region")
         sentences.append(f"{what}{datasets}, {years.first} to {years.last}.")
     return Text(" ".join(sentences), links=links)
-
-
-def _tiles(source: Source) -> Iterator[tuple[str, str]]:
-    (total,) = source.rows(TOTALS)
-    for label, value, text in [
-        ("CO₂ reported", total.co2, amount(total.co2, "t")),
-        ("Of which measured", total.measured, percent(total.measured)),
-        ("NOx reported", total.nox, amount(total.nox, "kg")),
-        ("SO₂ reported", total.so2, amount(total.so2, "kg")),
-        ("Gross generation", total.generation, amount(total.generation, "MWh")),
-        ("CO₂ intensity", total.intensity, f"{number(total.intensity)} t/MWh"),
-    ]:
-        if value > 0:
-            yield label, text
