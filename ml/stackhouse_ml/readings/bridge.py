@@ -1,13 +1,13 @@
 """Carries what a regression leaves unexplained across a gap, from the readings on both sides."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from stackhouse_ml.readings.features import Activity
-from stackhouse_ml.readings.record import LOADED, Record, Rows
-from stackhouse_ml.series import Floats
+from stackhouse_ml.readings.record import LOADED, Record
+from stackhouse_ml.series import Floats, Rows
 
 # Lags and time scales are in periods. tests/benchmarks/gap_fills.py scores the constants of this module.
 TIME_SCALES = np.array([1.5, 8, 60, 500])
@@ -34,7 +34,7 @@ class Bridge:
 
     def across(self, rows: Rows, first: int, last: int) -> tuple[Floats, Floats]:
         """The residual and its variance at `rows`, which lie between known[first - 1] and known[last]."""
-        around = np.r_[first - 1 - NEIGHBOURS[::-1], first:last, last + NEIGHBOURS]
+        around = np.concatenate([first - 1 - NEIGHBOURS[::-1], np.arange(first, last), last + NEIGHBOURS])
         mean, variance = self._process(rows, self.known[around[(around >= 0) & (around < len(self.known))]])
         median = self._median(rows, self.known[max(first - MEDIAN_READINGS, 0) : last + MEDIAN_READINGS])
         middle, distance = mean + MEDIAN_WEIGHT * (median - mean), self.distance(rows)
@@ -67,13 +67,15 @@ class Bridge:
 
     def _process(self, rows: Rows, near: Rows) -> tuple[Floats, Floats]:
         in_time, at_like_load, noise = self._covariances
-        both, steps, load, ramp = np.r_[near, rows], self.record.steps, self.activity.load, self.activity.ramp
+        both, steps = np.concatenate([near, rows]), self.record.steps
+        load, ramp = self.activity.load, self.activity.ramp
         lag = np.minimum(np.abs(steps[both, None] - steps[near]), LONGEST_LAG)
         unlike = np.abs(load[both, None] - load[near]) + np.abs(ramp[both, None] - ramp[near])
-        own, cross = np.split(in_time[lag] + at_like_load[lag] * np.exp(-unlike / 0.2), [len(near)])
+        covariances = in_time[lag] + at_like_load[lag] * np.exp(-unlike / 0.2)
+        own, cross = covariances[: len(near)], covariances[len(near) :]
         level = np.sort(self.residuals[near])[len(near) // 2]
         centred = self.residuals[near] - level
-        solved = np.linalg.solve(own + np.diag(noise[near]), np.c_[centred, cross.T])
+        solved = np.linalg.solve(own + np.diag(noise[near]), np.column_stack([centred, cross.T]))
         variance = in_time[0] + at_like_load[0] + noise[rows] - (cross.T * solved[:, 1:]).sum(axis=0)
         # Some weeks are noisier than others.
         local_scale = (centred @ solved[:, 0] / len(near)) ** 0.7
@@ -84,19 +86,13 @@ class Bridge:
         near = near[self.residuals[near].argsort()]
         lag = np.minimum(np.abs(self.record.steps[rows, None] - self.record.steps[near]), LONGEST_LAG)
         unlike = sum(np.abs(values[rows, None] - values[near]) for values in self._likeness)
-        weights = (self._nearness[lag] * np.exp(-np.minimum(unlike, 40))).cumsum(axis=1)
+        weights = (_nearness(self.record.hours)[lag] * np.exp(-np.minimum(unlike, 40))).cumsum(axis=1)
         return self.residuals[near[(weights < weights[:, -1:] / 2).sum(axis=1)]]
 
     @cached_property
     def _likeness(self) -> list[Floats]:
         mean = [np.mean(self.companions, axis=0) * 1.5] if self.companions else []
         return [values.astype(np.float32) for values in (self.activity.load / 0.06, self.activity.ramp / 0.2, *mean)]
-
-    @cached_property
-    def _nearness(self) -> Floats:
-        lags = np.arange(LONGEST_LAG + 1)
-        same_time_of_day = np.cos(np.pi * np.arange(24) / 24) ** 8
-        return (1 + 3 * same_time_of_day[lags * self.record.hours % 24]) / (lags + 1) ** 1.8
 
     @cached_property
     def _covariances(self) -> tuple[Floats, Floats, Floats]:
@@ -118,6 +114,14 @@ class Bridge:
         level = np.minimum(load * operating, 0.5)
         unsteadiness = (1 / (level + 0.02) - 1.92) ** 2 + 6 * np.abs(self.activity.ramp) / (level + 0.1)
         return in_time, at_like_load, white + variogram[0] * np.minimum(unsteadiness, 400)
+
+
+@cache
+def _nearness(hours: int) -> Floats:
+    """The weight of a reading by its lag, in periods of `hours`."""
+    lags = np.arange(LONGEST_LAG + 1)
+    same_time_of_day = np.cos(np.pi * np.arange(24) / 24) ** 8
+    return (1 + 3 * same_time_of_day[lags * hours % 24]) / (lags + 1) ** 1.8
 
 
 _FADING = np.exp(-np.arange(LONGEST_LAG + 1)[:, None] / TIME_SCALES)

@@ -1,18 +1,26 @@
 """What screening judges a unit's readings against."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from stackhouse_ml.readings.record import CO2, HEAT, LOAD, LOADED, STEAM, Record, Rows, quantile
-from stackhouse_ml.series import Floats, Mask
+from stackhouse_ml.readings.record import CO2, HEAT, LOAD, LOADED, STEAM, Record, quantile
+from stackhouse_ml.series import Floats, Mask, Rows
 
 HOURS_TO_JUDGE = 168  # without hindsight
 HOURS_AT_HIGH = 48
 GJ_PER_MWH = 3.6
 # The ratios that a plant can have, with the surest witness last. Blast furnace gas gives 0.26 t of CO2 per GJ.
 LIKELY = {(CO2, HEAT): (0.02, 0.3), (HEAT, LOAD): (GJ_PER_MWH, 60), (CO2, LOAD): (0.15, 4)}
+
+Verdicts = Iterator[tuple[str, str, Mask]]  # a variable, a reason, and the periods
+
+
+def spans(mask: Mask) -> Rows:
+    """The start and end of each run of true values."""
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
 
 
 @dataclass
@@ -22,46 +30,62 @@ class Evidence:
     record: Record
     has_hindsight: bool
     values: dict[str, Floats] = field(init=False)  # those not yet found suspect
+    _levels: dict[str, Floats] = field(init=False, default_factory=dict)
+    _resolutions: dict[str, Floats | float] = field(init=False, default_factory=dict)
 
     def __post_init__(self) -> None:
         self.values = dict(self.record.values)
 
+    def set_aside(self, name: str, mask: Mask) -> None:
+        self.values[name] = np.where(mask, np.nan, self.values[name])
+        self._levels.clear()
+        self._resolutions.pop(name, None)
+
     def usual(self, values: Floats, mask: Mask, share: float | None) -> Floats | float:
         """A quantile of the masked values, or their high. Without hindsight it is renewed as their number doubles."""
 
-        def of(rows: Rows) -> float:
+        def of(sample: Floats) -> float:
             if share is not None:
-                return quantile(values[rows], share)
-            place = len(rows) - 1 - min(len(rows) // 10, self.record.periods(HOURS_AT_HIGH, least=3))
-            return np.partition(values[rows], place)[place]
+                return quantile(sample, share)
+            place = len(sample) - 1 - min(len(sample) // 10, self.record.periods(HOURS_AT_HIGH, least=3))
+            return np.partition(sample, place)[place]
 
-        rows, count = np.flatnonzero(mask), self.record.periods(12, least=5)
+        rows = np.flatnonzero(mask)
+        chosen = values[rows]
         if self.has_hindsight:
-            return of(rows) if len(rows) >= count else np.nan
-        usual, count = np.full(len(values), np.nan), self.record.periods(HOURS_TO_JUDGE, least=14)
+            return of(chosen) if len(rows) >= self.record.periods(12, least=5) else np.nan
+        found, starts, count = [np.nan], [0], self.record.periods(HOURS_TO_JUDGE, least=14)
+        if len(rows) < count:
+            return np.nan
         while count <= len(rows):
-            usual[rows[count - 1] + 1 :] = of(rows[:count])
+            found.append(of(chosen[:count]))
+            starts.append(rows[count - 1] + 1)
             count *= 2
-        return usual
+        return np.repeat(found, np.subtract([*starts[1:], len(values)], starts))
 
     def high(self, values: Floats, mask: Mask | bool = True) -> Floats | float:
         """The highest level that lasts. A peaker is at it for few hours, and may read a little noise in the others."""
         return self.usual(values, (values > 0) & mask, None)
 
-    def resolution(self, values: Floats) -> Floats | float:
-        changes = np.abs(np.diff(np.where(self.is_full, values, np.nan), prepend=np.nan))
-        return self.usual(changes, changes > 0, 0.02)
+    def resolution(self, name: str) -> Floats | float:
+        """The smallest change that the channel often shows, which is its rounding."""
+        if name not in self._resolutions:
+            changes = np.abs(np.diff(np.where(self.is_full, self.get(name), np.nan), prepend=np.nan))
+            self._resolutions[name] = self.usual(changes, changes > 0, 0.02)
+        return self._resolutions[name]
 
     def get(self, name: str) -> Floats:
         return self.values[name] if name in self.values else self.record.get(name)
 
     def level(self, without: str = "") -> Floats:
         """How hard the unit worked, as a share of its usual high, by the first channel that says."""
-        level = np.full(len(self.record), np.nan)
-        for name in (HEAT, LOAD, CO2, STEAM):
-            if name != without and name in self.values:
+        names = [name for name in (HEAT, LOAD, CO2, STEAM) if name != without and name in self.values]
+        if (key := " ".join(names)) not in self._levels:
+            level = np.full(len(self.record), np.nan)
+            for name in names:
                 level = np.where(np.isnan(level), self.values[name] / self.highs[name], level)
-        return level
+            self._levels[key] = level
+        return self._levels[key]
 
     def is_likely(self, name: str, per: str) -> Mask:
         """Whether two channels, as reported, are in a ratio that a plant can have."""

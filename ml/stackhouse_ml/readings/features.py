@@ -1,11 +1,12 @@
 """What is known of each period without the variable that is to be filled."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from stackhouse_ml.readings.record import HEAT, LOAD, LOADED, STEAM, Record, Rows, quantile
-from stackhouse_ml.series import Floats, Mask
+from stackhouse_ml.readings.record import HEAT, LOAD, LOADED, STEAM, Record, quantile
+from stackhouse_ml.series import Floats, Rows
 
 IDLE_SHARE = 0.05  # a boiler burns fuel before it makes any power or steam
 LOAD_KNOTS = 11
@@ -22,19 +23,23 @@ class Activity:
     load: Floats  # while running
     ramp: Floats
 
-    @classmethod
-    def of(cls, record: Record, channel: str | None) -> "Activity":
-        operating = np.nan_to_num(record.operating, nan=1)
-        values = np.maximum(record.values[channel], 0) if channel else operating
-        amount = values / np.nan_to_num(quantile(values[values > 0], 0.99), nan=1)
-        whole = bridged(record.steps, amount, ~np.isnan(amount), record.steps)
-        load = np.minimum(whole / np.maximum(operating, 0.01), 1.1)
-        ramp = whole - record.at(whole, record.steps - 1)
-        return cls(amount + IDLE_SHARE * operating * (channel in (LOAD, STEAM)), load, ramp)
+
+@lru_cache(maxsize=64)
+def activity_of(record: Record, channel: str | None) -> Activity:
+    operating = np.where(np.isnan(record.operating), 1, record.operating)
+    values = np.maximum(record.values[channel], 0) if channel else operating
+    amount = values / (quantile(values[values > 0], 0.99) if (values > 0).any() else 1)
+    whole = bridged(record.steps, amount)
+    load = np.minimum(whole / np.maximum(operating, 0.01), 1.1)
+    ramp = whole - record.at(whole, record.steps - 1)
+    return Activity(amount + IDLE_SHARE * operating * (channel in (LOAD, STEAM)), load, ramp)
 
 
-def bridged(steps: Rows, values: Floats, is_known: Mask, wanted: Rows) -> Floats:
-    return np.interp(wanted, steps[is_known], values[is_known]) if is_known.any() else np.zeros(len(wanted))
+def bridged(steps: Rows, values: Floats) -> Floats:
+    """With a straight line across each gap."""
+    is_gap, whole = np.isnan(values), values.copy()
+    whole[is_gap] = 0 if is_gap.all() else np.interp(steps[is_gap], steps[~is_gap], values[~is_gap])
+    return whole
 
 
 def tents(load: Floats, knots: int) -> Floats:
@@ -42,9 +47,10 @@ def tents(load: Floats, knots: int) -> Floats:
     return np.maximum(1 - np.abs(np.minimum(load, 1) * (knots - 1) - np.arange(knots)[:, None]), 0)
 
 
-def operation(record: Record, activity: Activity) -> list[Floats]:
+@lru_cache(maxsize=8)
+def operation(record: Record, channel: str | None) -> list[Floats]:
     """The load curve, ramps, starts, stops and the time of day or week."""
-    steps, operating, load = record.steps, np.nan_to_num(record.operating, nan=1), activity.load
+    steps, operating, load = record.steps, np.nan_to_num(record.operating, nan=1), activity_of(record, channel).load
     level = load * operating
     scale, total = level + 0.1, np.r_[0, level.cumsum()]
     before, after = record.at(operating, steps - 1), record.at(operating, steps + 1)
@@ -71,7 +77,7 @@ def deviation(record: Record, variable: str, channel: str | None, steps: Rows) -
     """How far a unit's rate is from its own load curve, at `steps`."""
     if variable not in record.values or (channel and channel not in record.values):
         return None
-    activity, values = Activity.of(record, channel), record.values[variable]
+    activity, values = activity_of(record, channel), record.values[variable]
     is_steady = (activity.amount > LOADED) & (values > 0) & ~(record.operating < 1)
     if is_steady.sum() < READINGS_FOR_A_CURVE:
         return None
@@ -90,7 +96,7 @@ def companions(record: Record, sisters: list[Record], variable: str, channel: st
 
 
 def sister_loads(record: Record, sisters: list[Record]) -> list[Floats]:
-    loads = [sister.at(Activity.of(sister, LOAD).load, record.steps) for sister in sisters if LOAD in sister.values]
+    loads = [sister.at(activity_of(sister, LOAD).load, record.steps) for sister in sisters if LOAD in sister.values]
     return [*loads, *((load > 0).astype(float) for load in loads)]
 
 

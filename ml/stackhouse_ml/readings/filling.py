@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 
 import numpy as np
 
+from stackhouse_ml.cache import Cache
 from stackhouse_ml.readings import features
 from stackhouse_ml.readings.bridge import STATE_HOURS, Bridge
-from stackhouse_ml.readings.features import DEVIATION_SCALE, READINGS_FOR_A_CURVE, Activity
-from stackhouse_ml.readings.record import CO2, HEAT, LOAD, LOADED, STEAM, Record, Rows, quantile
-from stackhouse_ml.series import Floats, Mask
+from stackhouse_ml.readings.features import DEVIATION_SCALE, READINGS_FOR_A_CURVE
+from stackhouse_ml.readings.record import CO2, HEAT, LOAD, LOADED, STEAM, Record, quantile
+from stackhouse_ml.series import Floats, Mask, Rows
 
 METHODS = {HEAT: "from_heat_input", CO2: "from_co2", LOAD: "from_generation", STEAM: "from_steam", None: "from_time"}
 HOURS_TO_FILL = 12
@@ -33,39 +35,57 @@ class Fills:
     persistence: Floats  # from 0 to 1: how far the error is one of state, and so shared by the whole gap
 
 
-def fill(record: Record, variable: str, wanted: Mask, adds_up: bool, sisters: Sequence[Record] = ()) -> Iterator[Fills]:
-    """Each period takes the first channel that it has, and that was measured beside the variable nearby."""
-    years = record.starts().astype("datetime64[Y]")
-    readings = np.flatnonzero(~np.isnan(record.get(variable)))
-    channels = [channel for channel in METHODS if channel != variable and channel in (*record.values, None)]
-    for year in np.unique(years[wanted]) if len(readings) else []:
-        start, end = years.searchsorted([year, year + 1])
-        margins = np.clip(
-            readings.searchsorted([start, end]) + MARGIN_READINGS * np.array([-1, 1]), 0, len(readings) - 1
-        )
-        start, end = min(start, readings[margins[0]]), max(end, readings[margins[1]] + 1)
-        near, is_open = record.between(start, end), (wanted & (years == year))[start:end]
+def fill(
+    record: Record,
+    variable: str,
+    wanted: Mask,
+    adds_up: bool,
+    sisters: Sequence[Record] = (),
+    cache: Cache | None = None,
+) -> Iterator[Fills]:
+    """Each calendar year is filled from the readings in and around it, so `cache` spares those that did not change."""
+    readings, cache = np.flatnonzero(~np.isnan(record.get(variable))), cache or Cache()
+    for year in np.unique(record.years[wanted]) if len(readings) else []:
+        start, end = record.years.searchsorted([year, year + 1])
+        margins = readings.searchsorted([start, end]) + MARGIN_READINGS * np.array([-1, 1])
+        first, last = readings.take(margins, mode="clip")
+        start, end = min(start, first), max(end, last + 1)
+        near, is_wanted = _between(record, start, end), (wanted & (record.years == year))[start:end]
         spans = [sister.steps.searchsorted(near.steps[[0, -1]] + [0, 1]) for sister in sisters]
-        others = [sister.between(*span) for sister, span in zip(sisters, spans, strict=True) if span[1] > span[0]]
-        is_measured = {channel: ~np.isnan(near.values[channel]) for channel in channels if channel}
-        # A channel that could not be used still shows that the period may be unlike the unit's readings.
-        is_blind = (near.operating > 0) & ~np.any([*is_measured.values(), np.zeros(len(near))], axis=0)
-        if adds_up and not record.has_operating_time:
-            # Nothing says that the unit ran, so only a short silence is taken for a gap.
-            stamps = np.r_[-np.inf, record.steps[readings], np.inf]
-            is_blind &= np.diff(stamps)[stamps.searchsorted(near.steps) - 1] <= record.periods(SILENT_HOURS) + 1
-        for channel in channels:
-            is_fillable = is_open & (is_measured[channel] if channel else is_blind)
-            if is_fillable.any() and (found := _fill_by(near, others, variable, channel, is_fillable, adds_up)):
-                yield replace(found, rows=found.rows + start)
-                is_open = is_open & ~is_fillable
+        others = [_between(sister, *span) for sister, span in zip(sisters, spans, strict=True) if span[1] > span[0]]
+        inputs = (near.key, [other.key for other in others], variable, is_wanted, adds_up)
+        for found in cache.get(inputs, partial(_fill_year, near, others, variable, is_wanted, adds_up)):
+            yield replace(found, rows=found.rows + start)
+
+
+# One outage often takes several variables, which then share their windows and what is worked out from them.
+_between = lru_cache(maxsize=64)(Record.between)
+
+
+def _fill_year(record: Record, sisters: list[Record], variable: str, wanted: Mask, adds_up: bool) -> list[Fills]:
+    """Each period takes the first channel that it has, and that was measured beside the variable nearby."""
+    channels = [channel for channel in METHODS if channel != variable and channel in (*record.values, None)]
+    is_measured = {channel: ~np.isnan(record.values[channel]) for channel in channels if channel}
+    # A channel that could not be used still shows that the period may be unlike the unit's readings.
+    is_blind = (record.operating > 0) & ~np.any([*is_measured.values(), np.zeros(len(record))], axis=0)
+    if adds_up and not record.has_operating_time:
+        # Nothing says that the unit ran, so only a short silence is taken for a gap.
+        stamps = np.r_[-np.inf, record.steps[~np.isnan(record.values[variable])], np.inf]
+        is_blind &= np.diff(stamps)[stamps.searchsorted(record.steps) - 1] <= record.periods(SILENT_HOURS) + 1
+    fills = []
+    for channel in channels:
+        is_fillable = wanted & (is_measured[channel] if channel else is_blind)
+        if is_fillable.any() and (found := _fill_by(record, sisters, variable, channel, is_fillable, adds_up)):
+            fills.append(found)
+            wanted = wanted & ~is_fillable
+    return fills
 
 
 def _fill_by(
     record: Record, sisters: list[Record], variable: str, channel: str | None, wanted: Mask, adds_up: bool
 ) -> Fills | None:
     """The model is of the logarithm of the variable's rate per unit of activity."""
-    activity, values, rows = Activity.of(record, channel), record.values[variable], np.flatnonzero(wanted)
+    activity, values, rows = features.activity_of(record, channel), record.values[variable], np.flatnonzero(wanted)
     amount = activity.amount if adds_up else np.ones(len(record))
     known = np.flatnonzero(~np.isnan(values + activity.amount) & (amount > 0) & (record.operating != 0))
     loaded = known[activity.load[known] > LOADED]
@@ -84,7 +104,7 @@ def _fill_by(
     if has_curve:
         companions = features.companions(record, sisters, variable, channel)
         columns = [
-            *features.operation(record, activity),
+            *features.operation(record, channel),
             *features.sister_loads(record, sisters),
             *(DEVIATION_SCALE * values for values in companions + sensors),
         ]
@@ -128,14 +148,19 @@ def _regression(columns: Floats, logs: Floats, known: Rows, weights: Floats) -> 
     """Robust, and fitted on changes over a few periods, so that drift and changes of state do not bend it."""
     later = np.arange(24, len(known))
     earlier = later - np.where(later % 2, 2, 24)
-    changes = columns[:, known[later]] - columns[:, known[earlier]]
-    targets, weights = logs[later] - logs[earlier], np.minimum(weights[later], weights[earlier])
-    errors = np.abs(targets)
+    root = np.sqrt(np.minimum(weights[later], weights[earlier]))
+    periods = np.column_stack([columns.T[known], logs])
+    changes = periods[24:] - periods[earlier]
+    errors = np.abs(changes[:, -1])
+    changes *= root[:, None]
+    moments = changes.T @ changes + RIDGE * np.eye(len(columns) + 1)
     for _ in range(3):
-        root = np.sqrt(weights / np.maximum(errors / (2 * quantile(errors, 0.5) + 1e-6), 1))
-        weighted = changes * root
-        slopes = np.linalg.solve(weighted @ weighted.T + RIDGE * np.eye(len(columns)), weighted @ (targets * root))
-        errors = np.abs(targets - slopes @ changes)
+        # Huber's weights. Most are 1, so it is quicker to take the rest out of the moments than to add all up again.
+        outliers = np.flatnonzero(errors > (most := 2 * quantile(errors, 0.5) + 1e-6))
+        excess = changes[outliers] * np.sqrt(1 - most / errors[outliers])[:, None]
+        robust = moments - excess.T @ excess
+        slopes = np.linalg.solve(robust[:-1, :-1], robust[:-1, -1])
+        errors = np.abs(changes @ np.append(slopes, -1)) / root
     expected = slopes @ columns
     return expected.clip(expected[known].min(), expected[known].max())
 

@@ -1,11 +1,10 @@
 """Finds readings that cannot be right. A real rise in emissions must pass, so every rule errs towards keeping."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from stackhouse_ml.readings.evidence import GJ_PER_MWH, HOURS_TO_JUDGE, LIKELY, Evidence
+from stackhouse_ml.readings.evidence import GJ_PER_MWH, HOURS_TO_JUDGE, LIKELY, Evidence, Verdicts, spans
 from stackhouse_ml.readings.frozen import frozen
+from stackhouse_ml.readings.own_past import against_own_past
 from stackhouse_ml.readings.record import CO2, HEAT, LOAD, LOADED, STEAM
 from stackhouse_ml.series import Floats, Mask
 
@@ -16,10 +15,9 @@ LEAST_GJ = 10  # smaller hours are mostly rounding
 MOST_CHANGE = {HEAT: 3, CO2: 3, "nox_kg": 100}
 FULL_SCALES = [999, 999.9, 9999, 9999.9, 99999, 999999, 9999999, 32767, 32768, 65535]
 HOURS_ABATED = 720
+MOST_BYPASSED = 0.7  # of the usual high in firing
 LARGEST = 1e9
 ABSURD = 10  # times a channel's usual high
-
-Verdicts = Iterator[tuple[str, str, Mask]]  # a variable, a reason, and the periods
 
 
 class Screen(Evidence):
@@ -28,7 +26,7 @@ class Screen(Evidence):
     def verdicts(self) -> Verdicts:
         """Each reading gets one reason at most. Once it is suspect, it is no witness against another."""
         if CO2 in self.values:
-            self.values[CO2] = np.where(self._is_abated(), np.nan, self.values[CO2])
+            self.set_aside(CO2, self._is_abated())
         rules = (
             self._too_high,
             self._against_physics,
@@ -36,16 +34,22 @@ class Screen(Evidence):
             self._following_heat,
             self._short_heat,
             self._rates,
+            lambda: against_own_past(self),
             self._frozen,
         )
         for rule in rules:
             for variable, reason, mask in rule():
+                if not mask.any():
+                    continue
                 mask = mask & ~np.isnan(self.get(variable))
                 if not self.has_hindsight:
                     mask[: self.record.periods(HOURS_TO_JUDGE, least=14)] = False
                 if mask.any():
-                    self.values[variable] = np.where(mask, np.nan, self.values[variable])
+                    self.set_aside(variable, mask)
                     yield variable, reason, mask
+                    for derived, rows in self.record.derived_from(variable, mask, self.values):
+                        self.set_aside(derived, rows)
+                        yield derived, "follows_input", rows
 
     def is_absurd(self, variable: str) -> Mask:
         """On the evidence of its own channel alone, which is all that may judge an input to a forecast."""
@@ -96,7 +100,8 @@ class Screen(Evidence):
         load = self.get(LOAD)
         is_firing = (self.level(without=LOAD) > 2 * LOADED) & self.is_full
         is_dead = is_firing & (load < 0.02 * self.usual(load, is_firing & (load >= 0), 0.25))
-        yield from self._by_length(LOAD, is_dead & ~(self.get(STEAM) > 0))
+        if (is_dead := is_dead & ~(self.get(STEAM) > 0)).any():
+            yield from self._by_length(LOAD, is_dead & ~self._is_bypassed(is_dead))
         for name in (HEAT, CO2):
             if name not in self.values:
                 continue
@@ -108,6 +113,20 @@ class Screen(Evidence):
             is_far = (rate < low / MOST_CHANGE[name]) | (rate > high * most_rise)
             yield name, "zero_while_burning", (rate == 0) & (usual > 0)
             yield from self._by_length(name, is_far & (self.ramp < 0.5))
+
+    def _is_bypassed(self, is_unloaded: Mask) -> Mask:
+        """In a start or after a trip, a boiler fires at part load with its turbine bypassed.
+
+        A load meter has failed if firing is near full, or went on unchanged as the load vanished.
+        """
+        record, level, is_bypassed = self.record, self.level(without=LOAD), np.zeros(len(is_unloaded), bool)
+        # The period just before may be part one thing and part the other.
+        level_before, was_loaded = (record.at(values, record.steps - 2) for values in (level, self.is_loaded))
+        is_fault = (level > MOST_BYPASSED) | ((was_loaded > 0) & (level > 0.8 * level_before))
+        for start, end in spans(is_unloaded):
+            is_shown = np.logical_or.accumulate(is_fault[start:end])
+            is_bypassed[start:end] = ~(is_shown[-1] if self.has_hindsight else is_shown)
+        return is_bypassed
 
     def _short_heat(self) -> Verdicts:
         """Where CO2 is at an ordinary level and heat input cannot account for it, it is heat input that has failed."""
@@ -144,7 +163,7 @@ class Screen(Evidence):
         is_never_low = (self.usual(rate, rate > 0, 0.01) > 0.1 * usual) & (self.usual(rate, rate >= 0, 0.2) > 0)
         carbon = self.get(CO2) / np.where(rate >= 0, level, np.nan)
         is_other_fuel = np.abs(carbon / self.usual(carbon, (carbon > 0) & (rate > 0), 0.5) - 1) > 0.2
-        is_beyond_rounding = usual * level > 20 * self.resolution(self.values[name])
+        is_beyond_rounding = usual * level > 20 * self.resolution(name)
         return is_never_low & is_beyond_rounding & (~is_other_fuel | (name in MOST_CHANGE))
 
     def _following_heat(self) -> Verdicts:
@@ -169,8 +188,7 @@ class Screen(Evidence):
 
     def _by_length(self, name: str, mask: Mask) -> Verdicts:
         if mask.any():
-            edges = np.flatnonzero(np.diff(np.r_[False, mask, False])).reshape(-1, 2)
-            lengths = np.diff(edges).ravel()
+            lengths = np.diff(spans(mask)).ravel()
             is_lasting = np.zeros(len(mask), bool)
             is_lasting[mask] = np.repeat(lengths > 2, lengths)
             yield name, "zero_while_burning", mask & (self.get(name) == 0)

@@ -14,7 +14,7 @@ def joint_margins(record: Record, fills: Fills, calendar_unit: str) -> list[Floa
 
     Errors within one gap partly cancel, unless the unit may have changed state. Separate gaps are independent.
     """
-    periods = record.starts()[fills.rows].astype(f"datetime64[{calendar_unit}]")
+    periods = record.starts(fills.rows).astype(f"datetime64[{calendar_unit}]")
     is_new_period = np.r_[True, periods[1:] != periods[:-1]]
     is_new_gap = is_new_period | np.r_[True, np.diff(fills.rows) > record.periods(6)]
     period, gap = is_new_period.cumsum() - 1, is_new_gap.cumsum() - 1

@@ -7,6 +7,7 @@
     'more_energy_out_than_in': 'generation exceeds heat input',
     'more_than_any_fuel_gives': 'it is more than any fuel gives for the heat input',
     'follows_heat_input': 'it shares a fault of the heat input',
+    'follows_input': 'it is derived from a concentration, a flow or another reading that is suspect',
 } %}
 
 select

@@ -26,7 +26,7 @@ models:
         data_type: varchar
         description: >
           `zero_while_burning`, `frozen`, `spike`, `saturated`, `jump_of_scale`, `more_energy_out_than_in`,
-          `more_than_any_fuel_gives`, `follows_heat_input` or `excluded`.
+          `more_than_any_fuel_gives`, `follows_heat_input`, `follows_input` or `excluded`.
       - name: explanation
         data_type: varchar
         description: The reason in words, or the one given in `exclude`.

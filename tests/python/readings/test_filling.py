@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from stackhouse_ml.cache import Cache
 from stackhouse_ml.readings.filling import fill
 from stackhouse_ml.readings.record import CO2, HEAT, LOAD
 from stackhouse_ml.readings.totals import joint_margins
@@ -62,13 +63,28 @@ def test_a_level_is_filled_from_the_other_sensors(record_of):
     assert fills.value == pytest.approx(actual, rel=0.05)
 
 
-def test_a_past_year_does_not_move_as_data_is_added(boiler, record_of):
+def test_a_past_year_neither_moves_nor_is_refitted_as_data_is_added(boiler, record_of):
     years = {name: np.tile(values, 5) for name, values in boiler.items()}
-    earlier, _ = filled(
-        record_of, {name: values[:11_000] for name, values in years.items()}, [CO2, HEAT], slice(8000, 8100)
-    )
-    later, _ = filled(record_of, years, [CO2, HEAT], slice(8000, 8100))
-    assert list(earlier.value) == list(later.value)
+    years[CO2][[8000, 10_500]] = np.nan
+
+    def values(hours, cache=None):
+        record = record_of(years).between(0, hours)
+        return [each.value[0] for each in fill(record, CO2, np.isnan(record.get(CO2)), True, cache=cache)]
+
+    earlier = values(11_000, first := Cache())
+    later = values(15_000, second := Cache(first.used))
+
+    assert later == values(15_000)
+    assert later[0] == earlier[0]
+    assert (len(second.used), len(second.used.keys() - first.used.keys())) == (2, 1)
+
+
+def test_a_change_at_a_sister_is_not_hidden_by_the_cache(boiler, record_of):
+    record, wanted = record_of(boiler), np.arange(3000) // 50 == 20
+    record, sister = record.without({"nox_kg": wanted}), boiler | {"nox_kg": boiler["nox_kg"] * (1 + wanted)}
+    (before,) = fill(record, "nox_kg", wanted, True, [record_of(boiler)], cache := Cache())
+    (after,) = fill(record, "nox_kg", wanted, True, [record_of(sister)], Cache(cache.used))
+    assert after.value.sum() > 1.02 * before.value.sum()
 
 
 def test_intervals_cover_and_the_margins_of_separate_gaps_partly_cancel(boiler, record_of):

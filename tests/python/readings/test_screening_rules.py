@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -142,3 +144,39 @@ def test_steam_is_a_witness(boiler, record_of):
     boiler[CO2][DAYS] = 0
     found = reasons(record_of({CO2: boiler[CO2], "steam_tonnes": 4 * boiler[LOAD]}))
     assert found.keys() == {(CO2, row) for row in range(1000, 1100)}
+
+
+@pytest.mark.parametrize(("firing", "is_dead"), [(0.5, False), (1, True)], ids=["a trip", "a dead meter"])
+def test_a_bypassed_turbine_is_no_dead_load_meter(boiler, record_of, firing, is_dead):
+    boiler[LOAD][1014:1020] = 0
+    for name in (HEAT, CO2, "nox_kg"):
+        boiler[name][1014:1020] *= firing
+    assert reasons(record_of(boiler)).keys() == {(LOAD, row) for row in range(1014, 1020) if is_dead}
+
+
+def test_a_load_meter_that_dies_at_part_load_is_found_as_firing_goes_on(boiler, record_of):
+    for name in boiler:
+        boiler[name][1000:1100] = 0.55 * boiler[name].max() + 0.01 * boiler[name][1000:1100]
+    boiler[LOAD][1050:1060] = 0
+    assert reasons(record_of(boiler)).keys() == {(LOAD, row) for row in range(1050, 1060)}
+
+
+@pytest.mark.parametrize("factor", [0, 1000, 0.001])
+@pytest.mark.parametrize(("name", "beside"), [(CO2, []), ("nox_kg", []), ("nox_ppm", []), ("nox_ppm", [LOAD])])
+def test_a_channel_with_no_witness_is_judged_while_the_unit_runs(boiler, record_of, name, beside, factor):
+    boiler["nox_ppm"] = 500 * boiler["nox_kg"] / boiler[HEAT]
+    boiler[name][DAYS] *= factor
+    record = replace(record_of({each: boiler[each] for each in (name, *beside)}), concentrations=("nox_ppm",))
+
+    reason = "jump_of_scale" if factor else "zero_while_burning"
+    assert reasons(record) == {(name, row): reason for row in range(1000, 1100)}
+    assert {(name, row) for row in range(1024, 1100)} <= reasons(record, has_hindsight=False).keys()
+    assert not [row for _, row in reasons(record.between(0, 1000), has_hindsight=False)]
+
+
+def test_a_lone_channel_may_read_nothing_in_a_start_or_if_the_unit_may_be_off(boiler, record_of):
+    boiler[CO2][DAYS] = 0
+    record = record_of({CO2: boiler[CO2]})
+    is_off = np.arange(3000) // 10 == 100
+    assert reasons(replace(record, has_operating_time=False)) == {}
+    assert reasons(replace(record, operating=np.where(is_off, 0.0, 1))) == {}

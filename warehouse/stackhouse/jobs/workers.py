@@ -2,20 +2,28 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from threading import Thread
+from typing import Any, TypeVar
 
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
+from threadpoolctl import threadpool_limits
 
 from stackhouse.errors import UserError
 from stackhouse_ml.recipes.spec import Recipe
 
+Key = TypeVar("Key")
+Result = TypeVar("Result")
 CONNECT_SECONDS = 30
 MOST_THREADS = 2  # about half of a fit holds Python's lock
 ONE_THREAD_EACH = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# Otherwise glibc hands each large array back to the system, and a quarter of the time goes on page faults.
+KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
+CHUNKS_PER_BATCH = 16
 
 
 @contextmanager
@@ -34,7 +42,8 @@ def workers(scheduler: str | None, tasks: int, quick: Sequence[Recipe]) -> Itera
             yield threads, tasks if quick else 1
         return
     if scheduler is None:
-        executor = ProcessPoolExecutor(width, initializer=_follow, initargs=[os.getpid()], env=ONE_THREAD_EACH)
+        environment = ONE_THREAD_EACH | KEEP_FREED_MEMORY
+        executor = ProcessPoolExecutor(width, initializer=_follow, initargs=[os.getpid()], env=environment)
         try:
             yield executor, width
         finally:
@@ -53,6 +62,24 @@ def workers(scheduler: str | None, tasks: int, quick: Sequence[Recipe]) -> Itera
         ) from None
     with client:
         yield client.get_executor(pure=False), sum(client.nthreads().values())
+
+
+def in_parallel(
+    work: Callable[..., Result], batches: Iterable[Mapping[Key, tuple[Any, ...]]], most_processes: int
+) -> Iterator[tuple[Key, Result]]:
+    """Calls `work` with each key's arguments. The next batch is loaded while the workers are busy with this one."""
+    # The matrices are small, so threads would only wait for one another.
+    with threadpool_limits(1), workers(None, most_processes, []) as (executor, _):
+        running: Iterable[tuple[Key, Result]] = ()
+        for batch in batches:
+            results = executor.map(partial(_call, work), batch.values(), chunksize=len(batch) // CHUNKS_PER_BATCH + 1)
+            yield from running
+            running = zip(list(batch), results, strict=True)
+        yield from running
+
+
+def _call(work: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
+    return work(*arguments)
 
 
 def _follow(parent: int) -> None:

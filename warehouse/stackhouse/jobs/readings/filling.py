@@ -1,6 +1,7 @@
 """Fills every pollutant's and target's gaps, and every suspect reading."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -8,6 +9,7 @@ from duckdb import DuckDBPyRelation
 
 from stackhouse.jobs.readings.records import Facility, Periods, for_each_facility
 from stackhouse.variables import LOAD, describe
+from stackhouse_ml.cache import Cache
 from stackhouse_ml.readings.filling import fill
 from stackhouse_ml.readings.record import BASES, SUSPECT
 from stackhouse_ml.readings.totals import joint_margins
@@ -31,14 +33,14 @@ def fill_gaps(periods: Periods, keys: DuckDBPyRelation, targets: Collection[str]
         "filling",
         periods,
         keys,
-        lambda facility: fills(facility, targets),
+        partial(fills, targets=targets),
         lambda _: sorted(targets),
         FILLS,
         LOAD in targets,
     )
 
 
-def fills(facility: Facility, targets: Collection[str] = ()) -> Iterator[Columns]:
+def fills(facility: Facility, cache: Cache | None = None, targets: Collection[str] = ()) -> Iterator[Columns]:
     units = list(facility)
     for place, (unit_id, record) in enumerate(facility.items()):
         # Units that share a stack or a steam turbine are mostly numbered together.
@@ -47,7 +49,7 @@ def fills(facility: Facility, targets: Collection[str] = ()) -> Iterator[Columns
         for variable, values in record.values.items():
             is_whole = variable in (*record.masses, *record.concentrations, *targets)
             wanted = np.isnan(values) if is_whole else record.bases[variable] == SUSPECT
-            for found in fill(record, variable, wanted, describe(variable).adds_up, sisters) if wanted.any() else []:
+            for found in fill(record, variable, wanted, describe(variable).adds_up, sisters, cache):
                 margins = [side for unit in "DM" for side in joint_margins(record, found, unit)]
                 yield {
                     "unit_id": unit_id,

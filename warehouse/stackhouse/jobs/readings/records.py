@@ -10,18 +10,21 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
-from threadpoolctl import threadpool_limits
 
-from stackhouse.jobs.workers import workers
+from stackhouse.jobs.workers import in_parallel
 from stackhouse.progress import track
+from stackhouse.store.code import code_key
 from stackhouse.store.fits import stored_cache
 from stackhouse.variables import GENERATION, LOAD, describe, is_emission, names_of
+from stackhouse_ml.cache import Cache
 from stackhouse_ml.readings.record import BASES, BLANK, STEAM, Record
 from stackhouse_ml.tables import Columns, Results, to_arrow
 
 HOURS = {"hour": 1, "day": 24}
 MONTHS_PER_BATCH = 1200  # of one unit: about a million hours
 Facility = dict[str, Record]  # by unit
+FacilityKey = tuple[str, str]  # a grain and a facility's ID
+Work = Callable[[Facility, Cache], Iterator[Columns]]
 
 
 @dataclass(frozen=True)
@@ -64,44 +67,54 @@ def for_each_facility(
     name: str,
     periods: Periods,
     keys: DuckDBPyRelation,
-    work: Callable[[Facility], Iterator[Columns]],
+    work: Work,
     settings_of: Callable[[str], object],
     schema: pa.Schema,
     with_mean_load: bool = False,
 ) -> pa.Table:
-    """`keys` has a `key` and the `months` of each `unit_id` and `grain`. Only a changed facility is loaded."""
-    members: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
-    sizes: dict[tuple[str, str], int] = defaultdict(int)
+    """`keys` has a `key` and the `months` of each `unit_id` and `grain`. Only a changed facility is loaded.
+
+    `work` gets a cache of the facility's own, for the pieces of its work that the change does not reach.
+    """
+    members: dict[FacilityKey, dict[str, Any]] = defaultdict(dict)
+    sizes: dict[FacilityKey, int] = defaultdict(int)
     for grain, unit_id, key, months in keys.select("grain, unit_id, key, months").order("all").fetchall():
         members[facility := grain, unit_id.partition("/")[0]][unit_id] = key, settings_of(unit_id)
         sizes[facility] += months
 
     with stored_cache(name) as cache:
         inputs = {facility: (facility, units) for facility, units in members.items()}
+        pieces = {facility: cache.get((facility, code_key()), dict) for facility in members}
         new = [facility for facility in members if not cache.has(inputs[facility])]
         numbers = np.cumsum([sizes[facility] for facility in new]) // MONTHS_PER_BATCH
         batches = defaultdict(list)
         for number, facility in zip(numbers, new, strict=True):
             batches[facility[0], number].append(facility)
-        # The matrices are small, so threads only wait for one another. A small input is not worth starting processes.
-        with threadpool_limits(1), workers(None, len(set(numbers)), []) as (executor, _):
-            for (grain, _), batch in track(batches.items(), len(batches), name):
-                loaded = periods.records(grain, [unit for each in batch for unit in members[each]], with_mean_load)
-                facilities = ({unit: loaded[unit] for unit in members[each] if unit in loaded} for each in batch)
-                done = executor.map(partial(_results, work, grain, schema), facilities)
-                for facility, table in zip(batch, done, strict=True):
-                    cache.put(inputs[facility], table)
+
+        def load(grain: str, batch: list[FacilityKey]) -> dict[FacilityKey, tuple[Any, ...]]:
+            loaded = periods.records(grain, [unit for each in batch for unit in members[each]], with_mean_load)
+            return {
+                each: (grain, {unit: loaded[unit] for unit in members[each] if unit in loaded}, Cache(pieces[each]))
+                for each in batch
+            }
+
+        tasks = (load(grain, batch) for (grain, _), batch in batches.items())
+        # A small input is not worth starting processes.
+        done = in_parallel(partial(_results, work, schema), tasks, most_processes=len(set(numbers)))
+        for facility, (table, used) in track(done, len(new), name):
+            cache.put(inputs[facility], table)
+            cache.put((facility, code_key()), used)
         tables = [cache.get(inputs[facility], schema.empty_table) for facility in members]
     return pa.concat_tables([schema.empty_table(), *filter(len, tables)]).combine_chunks()
 
 
 def _results(
-    work: Callable[[Facility], Iterator[Columns]], grain: str, schema: pa.Schema, facility: Facility
-) -> pa.Table:
+    work: Work, schema: pa.Schema, grain: str, facility: Facility, cache: Cache
+) -> tuple[pa.Table, dict[str, bytes]]:
     results = Results()
-    for rows in work(facility):
+    for rows in work(facility, cache):
         results.add("rows", rows | {"ts": (rows["step"] * HOURS[grain]).astype("datetime64[h]").astype("M8[us]")})
-    return to_arrow(results.tables().get("rows"), schema, grain=grain)
+    return to_arrow(results.tables().get("rows"), schema, grain=grain), cache.used
 
 
 def _code(basis: str) -> str:

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -10,9 +12,12 @@ from duckdb import DuckDBPyRelation
 from stackhouse.errors import UserError
 from stackhouse.jobs.readings.records import Facility, Periods, for_each_facility
 from stackhouse.names import choices, match_names, unit_ids
-from stackhouse.settings.exclusions import ExclusionSettings, SpanBlock
+from stackhouse.settings import Settings
+from stackhouse.settings.exclusions import SpanBlock
+from stackhouse.settings.sources import Source
 from stackhouse.variables import GENERATION, LOAD, names_of
 from stackhouse.workspace import SETTINGS_NAME
+from stackhouse_ml.cache import Cache
 from stackhouse_ml.readings.evidence import HOURS_TO_JUDGE
 from stackhouse_ml.readings.record import BASES, Record
 from stackhouse_ml.readings.screening import Screen
@@ -32,7 +37,7 @@ VERDICTS = schema(
 )
 
 
-def screen_readings(periods: Periods, keys: DuckDBPyRelation, settings: ExclusionSettings) -> pa.Table:
+def screen_readings(periods: Periods, keys: DuckDBPyRelation, settings: Settings) -> pa.Table:
     units, own = unit_ids(keys), defaultdict[str, dict[str, list[SpanBlock]]](lambda: {"exclude": [], "keep": []})
     readings = periods.long.select("variable").distinct().fetchall() if settings.exclude or settings.keep else []
     variables = {GENERATION, LOAD, *names_of("heat", "pollutant"), *(name for (name,) in readings)}
@@ -46,11 +51,26 @@ def screen_readings(periods: Periods, keys: DuckDBPyRelation, settings: Exclusio
             for unit_id in match_names([block.unit], units, f"{setting}[{position}].unit"):
                 own[unit_id][setting].append(block)
 
-    def work(facility: Facility) -> Iterator[Columns]:
-        for unit_id, record in facility.items():
-            yield from (rows | {"unit_id": unit_id} for rows in verdicts(record, **own[unit_id]))
+    derivations = list(_derivations(settings.sources))
 
-    return for_each_facility("screening", periods, keys, work, own.__getitem__, VERDICTS)
+    def work(facility: Facility, cache: Cache) -> Iterator[Columns]:
+        for unit_id, loaded in facility.items():
+            inputs = {name: inputs for name, inputs in derivations if {name, *inputs} <= loaded.values.keys()}
+            record = replace(loaded, inputs=inputs)
+            found = cache.get((record.key, own[unit_id]), partial(list, verdicts(record, **own[unit_id])))
+            yield from (rows | {"unit_id": unit_id} for rows in found)
+
+    return for_each_facility("screening", periods, keys, work, lambda unit: (own[unit], derivations), VERDICTS)
+
+
+def _derivations(sources: Sequence[Source]) -> Iterator[tuple[str, list[str]]]:
+    """Each variable that `flue_gas:` derives, with the variables that it comes from."""
+    for source, gas in ((source, source.flue_gas) for source in sources if source.flue_gas):
+        names = {header: GENERATION if name == LOAD else name for header, name in source.names.items()}
+        for derived in gas.derived():
+            conditions = (getattr(gas, key) for key in derived.change.needs)
+            headers = [derived.header, derived.is_mass and gas.flow, *conditions]
+            yield derived.variable, [names[header] for header in headers if header in names]
 
 
 def verdicts(record: Record, exclude: Sequence[SpanBlock] = (), keep: Sequence[SpanBlock] = ()) -> Iterator[Columns]:
@@ -76,6 +96,11 @@ def verdicts(record: Record, exclude: Sequence[SpanBlock] = (), keep: Sequence[S
 
     # What the user vouches for may be unlike the rest, so it is no yardstick either.
     screened = record.without(excluded).without(vouched)
+    for variable, mask, note in [(name, mask, note) for name in found for mask, _, note in found[name]]:
+        for derived, rows in record.derived_from(variable, mask, screened.values):
+            found[derived].append((rows, "excluded", note))
+            excluded[derived] |= rows
+    screened = screened.without(excluded)
     for variable, reason, mask in Screen(screened, has_hindsight=True).verdicts():
         found[variable].append((mask, reason, None))
     if len(record) > record.periods(HOURS_TO_JUDGE):
