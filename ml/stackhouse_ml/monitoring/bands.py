@@ -75,8 +75,11 @@ def carried(days: Times, values: np.ndarray, wanted: Times) -> np.ndarray:
 
 def nanmedian(values: Floats) -> Floats:
     """Along the last axis. NumPy's own is many times slower on short rows, and warns of empty ones."""
-    ordered, count = np.sort(values, axis=-1), (~np.isnan(values)).sum(axis=-1, keepdims=True)
-    return np.take_along_axis(ordered, np.concatenate([(count - 1) // 2, count // 2], axis=-1), axis=-1).mean(axis=-1)
+    ordered, length = np.sort(values, axis=-1).ravel(), values.shape[-1]
+    counts = length - np.isnan(values).sum(axis=-1).ravel()
+    starts = np.arange(0, len(ordered), length)
+    lower, upper = ordered[starts + np.maximum(counts - 1, 0) // 2], ordered[starts + counts // 2]
+    return ((lower + upper) / 2).reshape(values.shape[:-1])
 
 
 def trailing(values: Floats, length: int) -> Floats:

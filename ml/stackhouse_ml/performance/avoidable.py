@@ -1,6 +1,6 @@
 """The emissions above what a unit has itself shown that it can do, by cause."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,7 +22,7 @@ INSTRUMENTS = ("flow_monitor", "analyser")
 class Doubt:
     """An alert that no work on the unit explains."""
 
-    variables: frozenset[str]
+    variables: Collection[str]
     start_ts: np.datetime64
     end_ts: np.datetime64
     is_fall: bool
@@ -61,7 +61,9 @@ class Year:
         """The rows of unexplained falls, or else of likely faults in an instrument."""
         found = np.zeros(len(self.rows), bool)
         for doubt in self.doubts:
-            if doubt.variables & variables and (doubt.is_fall if falls_only else doubt.likely_cause in INSTRUMENTS):
+            if variables.intersection(doubt.variables) and (
+                doubt.is_fall if falls_only else doubt.likely_cause in INSTRUMENTS
+            ):
                 found |= (self.bands.last_ts >= doubt.start_ts) & (self.bands.first_ts <= doubt.end_ts)
         return found
 

@@ -15,6 +15,8 @@ from stackhouse_ml.tables import Columns
 CAUSES = np.array(["load_mix", "starts_and_stops", "control_state", "performance", "unmeasured_hours"])
 COMPARISONS = {"month_before": 1, "year_before": 12}
 SURE_HOURS = 12  # in a band, in each period
+# Of the later month's generation. A month of little but starts has an intensity that no full month could have had.
+LEAST_EARLIER_SHARE = 0.1
 DIGITS = 12  # what is smaller is rounding
 
 
@@ -72,6 +74,7 @@ class Sums:
             "intensity": whole[1],
             "earlier_intensity": whole[0],
             "generation_mwh": self.reported[1, pairs[1]],
+            "earlier_generation_mwh": self.reported[1, pairs[0]],
             "matched_share": matched,
         }
         return {name: values.repeat(len(CAUSES)) for name, values in of_pair.items()} | {
@@ -86,12 +89,14 @@ def monthly_changes(bands: Bands, states: Mapping[str, States]) -> Iterator[Colu
     for variable in bands.measured:
         rows = Sums.of(bands, variable, states.get(variable), month, len(months)).split(earlier, later)
         ts, earlier_ts = months[rows.pop("period")], months[rows.pop("earlier_period")]
+        generation = rows["generation_mwh"]
+        is_comparable = rows.pop("earlier_generation_mwh") >= LEAST_EARLIER_SHARE * generation
         yield rows | {
             "variable": variable,
             "ts": ts.astype("datetime64[us]"),
             "earlier_ts": earlier_ts.astype("datetime64[us]"),
             "comparison": np.where((ts - earlier_ts).astype(int) == COMPARISONS["month_before"], *COMPARISONS),
-            "change_tonnes": rows["change"] * rows["generation_mwh"] * to_tonnes(variable),
+            "change_tonnes": np.where(is_comparable, rows["change"] * generation * to_tonnes(variable), np.nan),
         }
 
 

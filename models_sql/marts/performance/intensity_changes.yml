@@ -33,7 +33,9 @@ models:
         description: The cause's part of the change, in the variable's unit per MWh.
       - name: change_tonnes
         data_type: double
-        description: That part times the month's generation. NULL for heat input.
+        description: >-
+          That part times the month's generation. NULL for heat input, and if the earlier month generated under a tenth
+          as much.
       - name: intensity
         data_type: double
         description: The month's amount per MWh, as in `unit_months`. It is the same for every cause.

@@ -36,6 +36,8 @@ UNITS = {
     "overhaul": scaled(unit(is_on=lambda ts: (ts < "2021-06-01") | (ts >= JUNE)), MASSES, 0.94, JUNE),
     "trip": scaled(SOUND, ["nox_kg"], 6, JUNE, "2021-06-11"),
     "summers": SUMMERS,
+    "second spring": scaled(unit(730), ["nox_kg"], 0.4, "2022-04-20"),
+    "dead in spring": scaled(SOUND, ["nox_kg"], 0.03, "2021-04-20"),
     "summer trip": scaled(SUMMERS, ["nox_kg"], 5, "2021-07-10", "2021-07-20"),
 }
 
@@ -48,6 +50,11 @@ def bands(models):
         .agg({name: "first" if "basis" in name else "sum" for name in FLOW.columns[2:]})
     )
     return bands_of(models, UNITS, {"daily": days.reset_index().assign(is_running=True)})
+
+
+@pytest.fixture(autouse=True)
+def own_store(tmp_path, monkeypatch):
+    monkeypatch.setenv("STACKHOUSE_HOME", str(tmp_path))
 
 
 def event(kind, date, end=None):
@@ -127,6 +134,24 @@ def test_a_control_season_is_known_from_last_year_from_events_or_from_the_ozone_
     assert starts("summers", event("control_season", "2021-05-01", "2021-10-01")) == []
     assert starts("summers", has_ozone_season=True) == []
     assert starts("summer trip", has_ozone_season=True) == ["2021-07-10"]
+
+
+@pytest.mark.parametrize(("name", "start"), [("second spring", "2022-04-20"), ("dead in spring", "2021-04-20")])
+def test_a_spring_fall_that_no_summer_has_shown_or_no_control_can_give_is_an_alert(bands, name, start):
+    (alert,) = alerts(bands[name], has_ozone_season=True)
+    assert (str(alert["start_ts"])[:10], alert["likely_cause"]) == (start, "analyser")
+
+
+def test_only_a_state_with_an_ozone_season_programme_excuses_a_spring_fall(models):
+    database = duckdb.connect()
+    given = empty_tables(models, database)
+    first_summer = SUMMERS[SUMMERS.ts < "2021-07-01"]
+    given["unit_load_bands"] = database.from_df(load_bands(models, {"MO": first_summer, "UT": first_summer}))
+    given["units"] = database.sql("select unnest(['MO', 'UT']) as unit_id, unit_id as state, 'epa_hourly' as layout")
+
+    (alert,) = find_alerts(*given.values()).to_pylist()
+
+    assert (alert["entity"], alert["variable"], str(alert["start_ts"])[:10]) == ("UT", "nox_kg", "2021-05-01")
 
 
 @pytest.mark.parametrize(

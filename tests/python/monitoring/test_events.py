@@ -5,6 +5,7 @@ import pytest
 from stackhouse.errors import UserError
 from stackhouse.jobs.monitoring.events import list_events
 from stackhouse.settings.events import EventBlock, EventSettings
+from stackhouse.settings.exclusions import SpanBlock
 
 UNITS = ["7/CT1", "8/1"]
 
@@ -47,3 +48,9 @@ def test_an_end_includes_its_day_and_the_latest_holds(ends, expected):
 def test_an_end_that_makes_no_sense_is_refused(kind, end, message):
     with pytest.raises(ValueError, match=message):
         EventBlock(unit="8/1", date="2020-03-01", kind=kind, end=end)
+
+
+@pytest.mark.parametrize(("end", "expected"), [(date(2020, 3, 1), datetime(2020, 3, 2)), ("9999-12-31", datetime.max)])
+def test_an_exclusion_includes_its_last_day_too(end, expected):
+    block = SpanBlock(**{"unit": "8/1", "variable": "nox_kg", "from": "2020-03-01", "to": end, "reason": "Leak"})
+    assert SpanBlock.model_validate_json(block.model_dump_json(by_alias=True)).end == expected

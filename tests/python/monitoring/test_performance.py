@@ -7,7 +7,6 @@ from stackhouse.cli.explain import explain
 from stackhouse.errors import UserError
 from stackhouse.jobs.monitoring.performance import analyse_unit
 from stackhouse_ml.monitoring.alerts import amount_watches, shift_alerts
-from stackhouse_ml.monitoring.bands import Event
 from stackhouse_ml.performance.avoidable import Doubt
 from stackhouse_ml.tables import Results
 
@@ -39,9 +38,9 @@ UNITS = {
 def analysed(models):
     bands = bands_of(models, UNITS)
 
-    def tables(name, events=(), doubts=()):
+    def tables(name, retrofits=(), doubts=()):
         results = Results()
-        for table, rows in analyse_unit(bands[name], events, doubts):
+        for table, rows in analyse_unit(bands[name], retrofits, doubts):
             results.add(table, rows)
         return results.tables()
 
@@ -109,7 +108,7 @@ def test_what_was_planted_is_avoidable(analysed):
 
 def test_a_monitor_that_reads_low_sets_no_benchmark(analysed):
     span = np.datetime64("2021-03-01T00"), np.datetime64("2021-05-31T23")
-    doubt, slight = Doubt(frozenset(["co2_tonnes"]), *span, True, "flow_monitor"), SOUND.co2_tonnes.sum() / 500
+    doubt, slight = Doubt(["co2_tonnes"], *span, True, "flow_monitor"), SOUND.co2_tonnes.sum() / 500
 
     assert avoidable(analysed("reads low"))["heat_rate"] > 20 * slight
     assert avoidable(analysed("reads low", doubts=[doubt]))["heat_rate"] < slight
@@ -118,7 +117,7 @@ def test_a_monitor_that_reads_low_sets_no_benchmark(analysed):
 
 
 def test_a_retrofit_starts_a_new_benchmark(analysed):
-    tables = analysed("control_state", events=[Event("retrofit", "", np.datetime64(JULY))])
+    tables = analysed("control_state", retrofits=[np.datetime64(JULY)])
 
     assert "controls_idle" not in avoidable(tables, "nox_kg")
     assert set(tables["heat_rate_curves"].ts) == {pd.Timestamp("2021-01-01"), pd.Timestamp(JULY)}

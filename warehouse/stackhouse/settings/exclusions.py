@@ -6,13 +6,14 @@ from typing import Any, Self
 from pydantic import Field, NaiveDatetime, field_validator, model_validator
 
 from stackhouse.settings.base import Block, Text
+from stackhouse.settings.events import End
 
 
 class SpanBlock(Block):
     unit: Text
     variable: Text
     start: NaiveDatetime = Field(alias="from")
-    end: NaiveDatetime = Field(alias="to")
+    end: End = Field(alias="to")
     reason: Text
 
     @field_validator("start", "end", mode="before")
@@ -21,11 +22,6 @@ class SpanBlock(Block):
         if not re.match(r"\d{4}-\d\d-\d\d", str(value)):
             raise ValueError("write it as 2024-03-05, or as 2024-03-05 14:00")
         return value
-
-    @field_validator("end", mode="before")
-    @classmethod
-    def _to_the_end_of_its_day(cls, value: Any) -> Any:
-        return f"{value}T23:59:59" if re.fullmatch(r"\d{4}-\d\d-\d\d", str(value)) else value
 
     @model_validator(mode="after")
     def _ends_after_it_starts(self) -> Self:

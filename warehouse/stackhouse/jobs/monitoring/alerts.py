@@ -1,19 +1,24 @@
 """Watches every unit's amounts, its other emission readings, its studies' own targets and its sensors."""
 
+import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, repeat
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
 
-from stackhouse.jobs.monitoring.bands import by_unit, read_bands, read_events
+from stackhouse.jobs.monitoring.bands import Arrays, by_unit, for_each_unit, read_bands
+from stackhouse.jobs.monitoring.events import Events
 from stackhouse.variables import GENERATION, describe, is_emission, names_of
 from stackhouse_ml.monitoring import sensors
 from stackhouse_ml.monitoring.alerts import ALERTS, Watch, amount_watches, shift_alerts, with_status
-from stackhouse_ml.monitoring.bands import Times
-from stackhouse_ml.monitoring.channels import Air, reading_channel
+from stackhouse_ml.monitoring.bands import Bands, Event
+from stackhouse_ml.monitoring.channels import reading_channel
+from stackhouse_ml.monitoring.seasons import OZONE_SEASON_STATES
 from stackhouse_ml.monitoring.suspects import suspect_alerts
 from stackhouse_ml.tables import Columns, to_arrow
 
@@ -32,30 +37,48 @@ def find_alerts(
     events: DuckDBPyRelation,
     fills: DuckDBPyRelation,
 ) -> pa.Table:
-    happened, studied = read_events(events), _studied(study_variables)
-    in_us = {unit_id for (unit_id,) in units.filter("layout like 'epa%'").select("unit_id").fetchall()}
-    alerts: dict[str, list[Columns]] = defaultdict(list)
-    others: dict[str, list[Watch]] = {}
-    air: dict[str, Air] = {}
-    operating_days: dict[str, Times] = defaultdict(lambda: np.empty(0, "datetime64[D]"))
-    for unit_id, columns in by_unit(readings, "grain, ts"):
-        rows = pd.DataFrame(columns)
-        operating_days[unit_id] = np.unique(rows.ts.to_numpy("datetime64[D]"))
-        others[unit_id] = list(_reading_watches(rows, studied[unit_id]))
-        alerts[unit_id] += _sensor_alerts(rows, {watch.variable for watch in others[unit_id]})
-        if len(days := rows[(rows.variable == AIR) & (rows.grain == "day") & rows.basis.isin(USABLE)]):
-            air[unit_id] = days.ts.to_numpy("datetime64[D]"), days.value.to_numpy()
+    happened, studied = Events(events), _studied(study_variables)
+    in_us = units.filter("layout like 'epa%'").select("unit_id, state").fetchall()
+    seasonal = {unit_id for unit_id, state in in_us if state is None or state in OZONE_SEASON_STATES}
+    tables = [read_bands(bands), by_unit(readings, "grain, ts, variable"), by_unit(_suspects(fills), "ts, variable")]
+    arguments = (
+        (unit_id, (*own, studied[unit_id], happened.of(unit_id), unit_id in seasonal))
+        for unit_id, own in _joined(tables)
+    )
+    found = for_each_unit("alerts", unit_alerts, arguments, bands)
+    return to_arrow(pd.DataFrame([row | {"entity": unit_id} for unit_id, rows in found for row in rows]), ALERTS)
 
-    for unit_id, own in read_bands(bands):
-        operating_days[unit_id] = np.unique(own.day)
-        watches = amount_watches(own, air.get(unit_id)) + others.pop(unit_id, [])
-        alerts[unit_id] += shift_alerts(watches, happened[unit_id], has_ozone_season=unit_id in in_us)
-    for unit_id, watches in others.items():
-        alerts[unit_id] += shift_alerts(watches, happened[unit_id], has_ozone_season=False)
-    for unit_id, columns in by_unit(_suspects(fills), "ts, variable"):
-        alerts[unit_id] += suspect_alerts(pd.DataFrame(columns), operating_days[unit_id])
-    found = [with_status(row, happened[unit_id]) | {"entity": unit_id} for unit_id in alerts for row in alerts[unit_id]]
-    return to_arrow(pd.DataFrame(found), ALERTS)
+
+def unit_alerts(
+    bands: Bands | None,
+    readings: Arrays | None,
+    suspects: Arrays | None,
+    studied: Inputs,
+    events: Sequence[Event],
+    has_ozone_season: bool,
+) -> list[Columns]:
+    alerts: list[Columns] = []
+    watches, air, operating_days = list[Watch](), None, np.empty(0, "datetime64[D]")
+    if readings:
+        rows = pd.DataFrame(readings)
+        operating_days, watches = np.unique(rows.ts.to_numpy("datetime64[D]")), list(_reading_watches(rows, studied))
+        alerts += _sensor_alerts(rows, {watch.variable for watch in watches})
+        if len(days := rows[(rows.variable == AIR) & (rows.grain == "day") & rows.basis.isin(USABLE)]):
+            air = days.ts.to_numpy("datetime64[D]"), days.value.to_numpy()
+    if bands:
+        operating_days, watches = np.unique(bands.day), amount_watches(bands, air) + watches
+    alerts += shift_alerts(watches, events, has_ozone_season)
+    if suspects:
+        alerts += suspect_alerts(pd.DataFrame(suspects), operating_days)
+    return [with_status(alert, events) for alert in alerts]
+
+
+def _joined(tables: Sequence[Iterator[tuple[str, Any]]]) -> Iterator[tuple[str, list[Any]]]:
+    """Each unit's rows of every table, or None where it has none. The tables come in the order of their units."""
+    merged = heapq.merge(*(zip(table, repeat(place)) for place, table in enumerate(tables)), key=lambda it: it[0][0])
+    for unit_id, found in groupby(merged, key=lambda it: it[0][0]):
+        rows = {place: own for (_, own), place in found}
+        yield unit_id, [rows.get(place) for place in range(len(tables))]
 
 
 def _suspects(fills: DuckDBPyRelation) -> DuckDBPyRelation:

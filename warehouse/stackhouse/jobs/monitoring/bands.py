@@ -1,15 +1,22 @@
-"""Reads `unit_load_bands` and `unit_events` one unit at a time."""
+"""Reads `unit_load_bands` and other tables one unit at a time, and keeps the results of each unit."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+import hashlib
+import pickle
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
 
 import numpy as np
 from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
 
+from stackhouse.jobs.workers import in_parallel
+from stackhouse.store.code import code_key
+from stackhouse.store.fits import stored_cache
 from stackhouse.variables import describe, names_of
-from stackhouse_ml.monitoring.bands import Bands, Event
+from stackhouse_ml.monitoring.bands import Bands
 
-BATCH_ROWS = 500_000  # it bounds the memory
+BATCH_ROWS, UNITS_PER_BATCH = 500_000, 100  # they bound the memory
+ROWS_PER_PROCESS = 150_000  # fewer rows of bands take less time than starting a process
 Arrays = dict[str, np.ndarray]
 
 
@@ -46,9 +53,22 @@ def read_bands(bands: DuckDBPyRelation) -> Iterator[tuple[str, Bands]]:
         yield unit_id, Bands(**rows, reported=reported, measured=measured)
 
 
-def read_events(events: DuckDBPyRelation) -> dict[str, list[Event]]:
-    found = defaultdict(list)
-    for row in events.order("ts, kind").to_arrow_table().to_pylist():
-        end_ts = np.datetime64(row["end_ts"]) if row["end_ts"] else None
-        found[row["unit_id"]].append(Event(row["kind"], row["name"], np.datetime64(row["ts"]), end_ts))
-    return found
+def for_each_unit(
+    name: str, work: Callable[..., list[Any]], units: Iterator[tuple[str, tuple[Any, ...]]], bands: DuckDBPyRelation
+) -> Iterator[tuple[str, list[Any]]]:
+    """Calls `work` with each unit's arguments, unless the last build had the same ones."""
+    keys: dict[str, tuple[str, str]] = {}
+    with stored_cache(name) as cache:
+
+        def changed() -> Iterator[tuple[str, tuple[Any, ...]]]:
+            for unit_id, arguments in units:
+                keys[unit_id] = code_key(), hashlib.sha256(pickle.dumps(arguments)).hexdigest()
+                if not cache.has(keys[unit_id]):
+                    yield unit_id, arguments
+
+        tasks = changed()
+        batches = iter(lambda: dict(islice(tasks, UNITS_PER_BATCH)), {})
+        for unit_id, result in in_parallel(work, batches, most_processes=len(bands) // ROWS_PER_PROCESS):
+            cache.put(keys[unit_id], result)
+        for unit_id, key in keys.items():
+            yield unit_id, cache.get(key, list)

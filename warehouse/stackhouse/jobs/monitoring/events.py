@@ -10,7 +10,7 @@ from duckdb import DuckDBPyRelation
 
 from stackhouse.names import match_names
 from stackhouse.settings.events import EventBlock
-from stackhouse_ml.monitoring.bands import DAY, Times
+from stackhouse_ml.monitoring.bands import DAY, Event, Times
 from stackhouse_ml.series import Spans
 from stackhouse_ml.tables import TEXT, TIME, schema, to_arrow
 
@@ -21,7 +21,7 @@ NEVER = np.datetime64("9999-12-31", "us")
 def list_events(events: Sequence[EventBlock], existing: Sequence[str]) -> pa.Table:
     """One row per unit, time and kind. Works done together have their names joined, and end with the last of them."""
     rows = [
-        (unit_id, event.start_ts, event.kind, event.name or _default_name(event), event.end_ts)
+        (unit_id, event.start_ts, event.kind, event.name or _default_name(event), event.end)
         for position, event in enumerate(events)
         for unit_id in match_names([event.unit], existing, f"events[{position + 1}].unit")
     ]
@@ -37,27 +37,33 @@ def _default_name(event: EventBlock) -> str:
 
 
 class Events:
-    """`unit_events`, as the rows of a time grid that each event covers wholly. `step` is the grid's datetime type."""
+    """`unit_events`, by unit. Spans are the rows of a time grid that an event covers wholly, and `step` is its type."""
 
     def __init__(self, unit_events: DuckDBPyRelation) -> None:
-        self._spans: dict[tuple[str, str], list[tuple[np.datetime64, np.datetime64]]] = defaultdict(list)
-        for unit, kind, start, end in unit_events.order("ts").select("unit_id, kind, ts, end_ts").fetchall():
-            self._spans[unit, kind].append((np.datetime64(start, "us"), np.datetime64(end, "us") if end else NEVER))
+        self._events: dict[str, list[Event]] = defaultdict(list)
+        for unit, start, kind, name, end in unit_events.order("ts, kind").select(*EVENTS.names).fetchall():
+            self._events[unit].append(Event(kind, name, np.datetime64(start, "us"), end and np.datetime64(end, "us")))
+
+    def of(self, unit: str) -> list[Event]:
+        return self._events[unit]
 
     def dates(self, unit: str, kind: str) -> list[np.datetime64]:
-        return [start for start, _ in self._spans[unit, kind]]
+        return [event.ts for event in self.of(unit) if event.kind == kind]
 
     def stops(self, unit: str, grid: Times, step: np.dtype, ran_at: Times) -> Spans:
         """An outage with no end is over once the unit has run again, a day or more after it began."""
         outages = [
             (start, end if end != NEVER else min(ran_at[ran_at >= start + DAY][:1], default=NEVER))
-            for start, end in self._spans[unit, "outage"]
+            for start, end in self._spans(unit, "outage")
         ]
-        return _rows(outages + self._spans[unit, "retirement"], grid, step)
+        return _rows(outages + self._spans(unit, "retirement"), grid, step)
 
     def control_seasons(self, unit: str, grid: Times, step: np.dtype, variable: str) -> Spans:
         """They are seasons of NOx controls, and leave other variables alone."""
-        return _rows(self._spans[unit, "control_season"], grid, step) if variable.startswith("nox_") else ()
+        return _rows(self._spans(unit, "control_season"), grid, step) if variable.startswith("nox_") else ()
+
+    def _spans(self, unit: str, kind: str) -> list[tuple[np.datetime64, np.datetime64]]:
+        return [(each.ts, NEVER if each.end_ts is None else each.end_ts) for each in self.of(unit) if each.kind == kind]
 
 
 def _rows(spans: list[tuple[np.datetime64, np.datetime64]], grid: Times, step: np.dtype) -> Spans:

@@ -1,18 +1,19 @@
 """Works out each unit's control states, intensity changes, heat-rate curves and avoidable emissions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-from stackhouse.jobs.monitoring.bands import read_bands, read_events
+from stackhouse.jobs.monitoring.bands import for_each_unit, read_bands
+from stackhouse.jobs.monitoring.events import Events
 from stackhouse.jobs.sources import write_source
-from stackhouse_ml.monitoring.bands import Bands, Event
+from stackhouse_ml.monitoring.bands import Bands
 from stackhouse_ml.performance.avoidable import Doubt, avoidable_rows, curve_rows, heat_rate_curve, years
 from stackhouse_ml.performance.changes import monthly_changes
-from stackhouse_ml.performance.states import control_states
+from stackhouse_ml.performance.states import States, control_states
 from stackhouse_ml.tables import FLAG, NUMBER, TEXT, TIME, Columns, Results, schema
 
 KEY = {"unit_id": TEXT, "ts": TIME, "variable": TEXT}
@@ -42,27 +43,40 @@ def analyse_units(
     session: DuckDBPyConnection, bands: DuckDBPyRelation, alerts: DuckDBPyRelation, events: DuckDBPyRelation
 ) -> pa.Table:
     """Fills the source `performance`, and returns the names of its tables."""
-    happened, doubts, results = read_events(events), _doubts(alerts), Results()
-    for unit_id, own in read_bands(bands):
-        for table, rows in analyse_unit(own, happened[unit_id], doubts[unit_id]):
+    happened, doubts, results = Events(events), _doubts(alerts), Results()
+    units = ((unit, (own, happened.dates(unit, "retrofit"), doubts[unit])) for unit, own in read_bands(bands))
+    for unit_id, tables in for_each_unit("performance", analyse_unit, units, bands):
+        for table, rows in tables:
             results.add(table, rows, unit_id=unit_id)
     write_source(session, "performance", SCHEMAS, results.tables())
     return pa.table({"table_name": list(SCHEMAS)})
 
 
-def analyse_unit(bands: Bands, events: Sequence[Event], doubts: Sequence[Doubt]) -> Iterator[tuple[str, Columns]]:
+def analyse_unit(
+    bands: Bands, retrofits: Sequence[np.datetime64], doubts: Sequence[Doubt]
+) -> list[tuple[str, Columns]]:
     states = control_states(bands)
+    unit = [(year, heat_rate_curve(year)) for year in years(bands, retrofits, doubts)]
+    tables = {
+        "control_states": _state_rows(bands, states),
+        "intensity_changes": monthly_changes(bands, states),
+        "heat_rate_curves": (curve_rows(year, curve) for year, curve in unit if curve),
+        "avoidable_emissions": avoidable_rows(unit, states),
+    }
+    return [(table, rows) for table, parts in tables.items() for rows in parts]
+
+
+def _state_rows(bands: Bands, states: Mapping[str, States]) -> Iterator[Columns]:
     per = bands.fuel or ("steam_tonnes" if np.isnan(bands.generation).all() else "generation_mwh")
     for variable, own in states.items():
         state = "single" if own.is_idle is None else np.array(["on", "idle"], object)[own.is_idle.astype(int)]
-        ts = own.day.astype("datetime64[us]")
-        yield "control_states", {"ts": ts, "variable": variable, "state": state, "rate": own.rate, "per": per}
-    yield from (("intensity_changes", rows) for rows in monthly_changes(bands, states))
-
-    retrofits = [event.ts for event in events if event.kind == "retrofit"]
-    unit = [(year, heat_rate_curve(year)) for year in years(bands, retrofits, doubts)]
-    yield from (("heat_rate_curves", curve_rows(year, curve)) for year, curve in unit if curve)
-    yield from (("avoidable_emissions", rows) for rows in avoidable_rows(unit, states))
+        yield {
+            "ts": own.day.astype("datetime64[us]"),
+            "variable": variable,
+            "state": state,
+            "rate": own.rate,
+            "per": per,
+        }
 
 
 def _doubts(alerts: DuckDBPyRelation) -> dict[str, list[Doubt]]:
@@ -71,10 +85,8 @@ def _doubts(alerts: DuckDBPyRelation) -> dict[str, list[Doubt]]:
     unexplained = alerts.filter("is_from_works is not true and kind != 'suspect'").select(
         "entity, concat_ws(', ', variable, also_moved), start_ts, end_ts, observed < expected, likely_cause"
     )
-    for unit_id, variables, start_ts, end_ts, is_fall, cause in unexplained.fetchall():
+    for unit_id, variables, start_ts, end_ts, is_fall, cause in unexplained.order("all").fetchall():
         span = np.datetime64(start_ts), np.datetime64(end_ts)
         # Controls that go on to a level seen before are no reason to doubt it.
-        doubts[unit_id].append(
-            Doubt(frozenset(variables.split(", ")), *span, is_fall and cause != "controls_on", cause)
-        )
+        doubts[unit_id].append(Doubt(tuple(variables.split(", ")), *span, is_fall and cause != "controls_on", cause))
     return doubts
