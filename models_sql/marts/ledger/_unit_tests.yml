@@ -91,22 +91,24 @@ unit_tests:
           unit_id,ts,vintage,is_complete,hours,is_apportioned,co2_tonnes,biogenic_co2_tonnes
           logged,2024-01-01,final,true,24,false,60,20
           logged,2024-01-02,final,true,24,false,80,0
+          logged,2024-01-04,final,true,24,false,80,0
           invoiced,2024-01-01,final,true,24,true,80,0
           invoiced,2024-01-02,final,true,24,true,80,0
       - input: ref('unit_days')
         format: csv
         rows: |
-          unit_id,ts,co2_tonnes,co2_missing_hours
-          logged,2024-01-01,100,0
-          logged,2024-01-02,50,12
-          logged,2024-01-03,100,0
-          invoiced,2024-01-01,100,0
-          invoiced,2024-01-02,50,12
+          unit_id,ts,co2_tonnes,co2_missing_hours,co2_basis
+          logged,2024-01-01,100,0,measured
+          logged,2024-01-02,50,12,
+          logged,2024-01-03,100,0,measured
+          logged,2024-01-04,10,0,suspect
+          invoiced,2024-01-01,100,0,measured
+          invoiced,2024-01-02,50,12,
     expect:
       format: csv
       rows: |
         unit_id,stack_co2_tonnes,fuel_co2_tonnes,compared_days,stack_vs_fuel_pct
-        logged,250,160,1,25
+        logged,260,240,1,25
         invoiced,150,160,0,
 
   - name: only_a_whole_year_is_compared_with_egrid

@@ -25,7 +25,9 @@ days as (
         date_trunc('month', ts) as month,
         stack.co2_tonnes as stack_tonnes,
         logged.fuel_tonnes,
-        coalesce(stack.co2_missing_hours = 0 and logged.hours = 24, false) as is_whole,
+        -- A suspect or substituted hour says nothing of the monitor's bias.
+        coalesce(stack.co2_missing_hours = 0 and logged.hours = 24, false)
+        and coalesce(stack.co2_basis not in ('suspect', 'substituted'), true) as is_whole,
         -- A monthly total can be compared only with the whole month.
         if(logged.is_apportioned, bool_and(is_whole) over (partition by unit_id, month), is_whole) as is_compared
     from stack

@@ -43,7 +43,7 @@ select
         when 'heat_rate'
             then 'Condenser, feedwater heaters, air inlet and weather, and any work done on the flow meter.'
         when 'analyser'
-            then 'The analyser''s calibration, span gas and sample line. If the plant changed, add it to events.'
+            then 'The analyser''s calibration, span gas and sample line. List plant changes under events in the settings.'
         when 'controls_off'
             then 'Reagent flow, catalyst or scrubber, bypass dampers and burner settings. Then the analyser''s span.'
         when 'controls_on'
@@ -51,7 +51,7 @@ select
         when 'fuel'
             then 'Fuel deliveries, blend and analyses, and the fuel factor in the data system.'
         when 'instrument'
-            then 'The instrument, for the reason in suspect_readings. If the readings are true, name them under keep.'
+            then 'The instrument, for a dead, frozen or rescaled signal. List true readings under keep in the settings.'
         when 'sensor'
             then 'The sensor, and its link to the historian.'
     end as what_to_check,
