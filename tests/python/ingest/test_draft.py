@@ -82,3 +82,15 @@ def test_known_layouts_need_nothing_and_other_files_get_a_note(draft):
     assert yaml.safe_load(text) is None
     assert "data/list.csv" in text
     assert "epa.csv" not in text
+
+
+def test_a_lab_sheet_is_drafted_as_fuel_samples(draft, load, tmp_path):
+    rows = "2024-01-01,2024-01-06,49.2,18.4,25\n2024-01-08,2024-01-13,49.3,18.3,26\n"
+    text = draft({"lab.csv": f"Sampled,Reported,Carbon (%),NCV (MJ/kg),Moisture (%)\n{rows}"})
+
+    samples = load(tmp_path, text.replace('{value: "?"}', "{value: lignite}"))["fuel_samples"]
+
+    assert yaml.safe_load(text)["sources"][0]["reported"] == "Reported"
+    assert dict(samples[["variable", "value"]].to_numpy()) == pytest.approx(
+        {"carbon_pct": 49.3, "net_gj_per_tonne": 18.3, "moisture_pct": 26}
+    )

@@ -126,7 +126,8 @@ def heed_ctrl_c():
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
-@pytest.mark.parametrize(("send", "number"), [(os.kill, signal.SIGTERM), (os.killpg, signal.SIGINT)])
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+@pytest.mark.parametrize(("send", "number"), [("kill", signal.SIGTERM), ("killpg", signal.SIGINT)])
 def test_a_signal_stops_dbt_and_its_workers_quietly(built, send, number):
     (built / "data" / "a.csv").write_text(epa_csv({str(unit): unit_hours(unit) for unit in range(6)}))
     (built / "stackhouse.yml").write_text(study_yaml(recipe="simple"))
@@ -142,7 +143,7 @@ def test_a_signal_stops_dbt_and_its_workers_quietly(built, send, number):
         while len(started := psutil.Process(command.pid).children(recursive=True)) < 3:
             with pytest.raises(subprocess.TimeoutExpired):
                 command.wait(0.1)
-        send(command.pid, number)
+        getattr(os, send)(command.pid, number)
         said = command.stderr.read().decode()
 
     running = psutil.wait_procs(started, timeout=20)[1]

@@ -67,6 +67,8 @@ def _lines(found: Guess, default_entity: str) -> Iterator[str]:
     yield f"table: {found.table}  # or {', '.join(table for table in TABLE_KEYS if table != found.table)}"
     if found.entity:
         yield f"entity: {_quoted(found.entity if len(found.entity) > 1 else found.entity[0])}"
+    elif found.table == "fuel_samples":
+        yield "# entity: {value: B1}  # without it, a sample stands for every unit"
     else:
         yield f"entity: {{value: {_quoted(default_entity)}}}  # the unit or region; for weather, entities: [patterns]"
     yield f"time: {_quoted(found.time if len(found.time) > 1 else found.time[0])}"
@@ -76,9 +78,9 @@ def _lines(found: Guess, default_entity: str) -> Iterator[str]:
         yield "# timezone: Europe/Berlin  # set it if the file's clock has daylight saving"
         yield "# stamp: end  # set it if a time marks the end of its period"
         yield "# running: {column: Load, above: 5}  # without it or an operating time, the unit always runs"
-    if found.table == "fuel_use":
+    if found.table in ("fuel_use", "fuel_samples"):
         yield 'fuel: {value: "?"}  # such as lignite or natural gas, or the header of a column'
-    for key in ("tag", "value"):
+    for key in ("reported", "tag", "value"):
         if header := getattr(found, key):
             yield f"{key}: {_quoted(header)}"
     yield "columns:  # header: variable; add any that the first rows do not show"

@@ -27,6 +27,16 @@ UNIT_NAMES = {name.partition("_")[0]: name for name in names_of("pollutant")} | 
     r"(operating|running|run) (time|hours)": OPERATING_TIME,
 }
 FUEL_NAME = r"coal|lignite|fuel|oil|diesel"
+LAB_NAMES = {
+    r"carbon(?! (di|mon)oxide)": "carbon_pct",
+    r"ncv|lhv|net (calorific|heat|heating|cv)": "net_gj_per_tonne",
+    r"gcv|hhv|gross (calorific|heat|heating|cv)": "gross_gj_per_tonne",
+}
+FIXED_NAMES = {
+    "fuel_use": {FUEL_NAME: "fuel_tonnes"},
+    "fuel_samples": LAB_NAMES | {"moisture": "moisture_pct", r"lot|tonnage": "lot_tonnes"},
+    "region_years": {r"(\w?t)?co2": CO2},
+}
 CONCENTRATION = r"(?i)ppm|%|mg/"
 ENTITY_NAME = r"unit|plant|boiler|asset|facility|region|state|country|province|city"
 TAG_NAME = r"tag|tagname|point|variable|parameter|signal|series|indicator"
@@ -39,6 +49,7 @@ class Guess:
     entity: list[str] = field(default_factory=list)
     tag: str | None = None
     value: str | None = None
+    reported: str | None = None
     date_order_is_open: bool = False
     columns: dict[str, dict[str, str]] = field(default_factory=dict)
 
@@ -107,6 +118,9 @@ def _with_times(sheet: Sheet, grid: pd.DataFrame, table: str, time_at: int, firs
         stated = dict(zip(rows[found.tag], rows[unit_column] if unit_column else [""] * len(rows), strict=True))
     else:
         stated = {name: units[name] for name in others if name not in texts + found.entity and name[0] != "{"}
+    if found.table == "unit_days" and _are_lab_results(stated):
+        found.table, found.reported = "fuel_samples", _named("reported|report date", texts)
+        found.entity = [name for name in found.entity if name in named]
     if found.table == "unit_days" and (fuel := _named(FUEL_NAME, stated)) and not _named("co2", stated):
         found.table, stated = "fuel_use", {fuel: stated[fuel]}
     for name in filter(None, stated):
@@ -114,6 +128,12 @@ def _with_times(sheet: Sheet, grid: pd.DataFrame, table: str, time_at: int, firs
         is_steady = not found.tag and _is_steady(rows, name, found.entity)
         found.columns[name] = _column(found, name, stated[name], is_steady)
     return found if found.columns else None
+
+
+def _are_lab_results(headers: Iterable[str]) -> bool:
+    """Carbon or a heating value, with no amount burned, generated or emitted beside it."""
+    others = [header for header in headers if not _named("|".join(FIXED_NAMES["fuel_samples"]), [header])]
+    return bool(_named("|".join(LAB_NAMES), headers)) and not _named("|".join([FUEL_NAME, *UNIT_NAMES]), others)
 
 
 def _entity(table: Table, keys: list[str]) -> list[str]:
@@ -134,8 +154,7 @@ def _column(found: Guess, header: str, under: str, is_steady: bool = False) -> d
     """A fixed variable if the header and its unit both fit one. A mass with no unit is left for the user to settle."""
     unit = next((text for text in [under.strip("()[]"), *BRACKETS.findall(header)] if to_unit(text) is not None), None)
     taken = {column.get("name") for column in found.columns.values()} | KEY_NAMES
-    fixed = {"fuel_use": {FUEL_NAME: "fuel_tonnes"}, "region_years": {r"(\w?t)?co2": CO2}}.get(found.table, UNIT_NAMES)
-    for pattern, name in fixed.items():
+    for pattern, name in FIXED_NAMES.get(found.table, UNIT_NAMES).items():
         if name not in taken and _named(pattern, [header]) and not (is_steady and found.table.startswith("unit")):
             if (unit := unit or unit_in_file(name, header, [], [])) is None or to_unit(unit) is None:
                 # With no name, its unit decides whether a pollutant is a mass or a concentration.
