@@ -13,6 +13,7 @@ import pytest
 
 import stackhouse
 from builds import stackhouse as run
+from stackhouse.api.plans import check_plan
 from stackhouse.store.lock import workspace_lock
 from stackhouse.workspace import dbt_project
 
@@ -68,6 +69,12 @@ def test_past_times_get_the_builds_own_backtest(house, demo, study):
     rows = house.predict(study, expected[["entity", "ts"]].rename(columns={"entity": "unit_id"}))
 
     np.testing.assert_allclose(rows[NUMBERS], expected[NUMBERS], rtol=1e-12)
+
+
+def test_a_unit_gets_the_same_numbers_whichever_others_are_asked(house, plan):
+    whole = house.predict(STUDY, plan).query("unit_id != '99001/CC1'").reset_index(drop=True)
+
+    pd.testing.assert_frame_equal(house.predict(STUDY, plan.query("unit_id != '99001/CC1'")), whole)
 
 
 def test_regions_are_asked_by_year(house, demo):
@@ -171,6 +178,27 @@ print(stackhouse.open(sys.argv[1]).predict("{STUDY}", plan).predicted[0], "dbt" 
         said = subprocess.check_output([sys.executable, "-c", script, workspace.root], text=True).split()
 
     assert (float(said[0]), said[1]) == (pytest.approx(published(demo, STUDY).predicted[0]), "False")
+
+
+def test_a_build_that_publishes_during_a_call_does_not_spoil_it(demo_workspace, demo, plan, tmp_path, monkeypatch):
+    output = shutil.copytree(demo_workspace / "output", tmp_path / "output", symlinks=True)
+    (old,) = output.glob(".databases/*")
+
+    def publish_then_check(*arguments):
+        if old.exists():
+            new = old.rename(old.with_name("newer"))
+            shutil.copy(new / "stackhouse.duckdb", new / "copy")
+            (new / "copy").replace(new / "stackhouse.duckdb")
+            with duckdb.connect(new / "stackhouse.duckdb") as database:
+                database.sql("update runs set run_id = 'newer' where is_current")
+            (output / "stackhouse.duckdb").unlink()
+            (output / "stackhouse.duckdb").symlink_to(new / "stackhouse.duckdb")
+        return check_plan(*arguments)
+
+    monkeypatch.setattr("stackhouse.api.forecasts.check_plan", publish_then_check)
+    rows = stackhouse.open(tmp_path).predict(STUDY, plan[plan.unit_id == UNIT])
+
+    assert rows.predicted.tolist() == pytest.approx(published(demo, STUDY).query("entity == @UNIT").predicted.tolist())
 
 
 def test_models_of_another_version_ask_for_a_build(demo_workspace, plan, tmp_path):

@@ -1,7 +1,7 @@
 """A built workspace, from Python. Nothing here starts dbt, takes a lock or writes a file."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -75,18 +75,26 @@ class Warehouse:
 
     def predict(self, study: str, plan: pd.DataFrame) -> pd.DataFrame:
         """The study's target under a plan of `unit_id`, `ts` and known columns: `predicted` and its 90% bounds."""
-        with open_published(self.workspace) as database:
-            return Forecasts(self.workspace, database, study, plan).predictions()
+        return self._ask(study, plan, Forecasts.predictions)
 
     def explain(self, study: str, plan: pd.DataFrame) -> pd.DataFrame:
         """The SHAP values of what `predict` gives. Those of one unit and time add up to its prediction."""
-        with open_published(self.workspace) as database:
-            return Forecasts(self.workspace, database, study, plan).explanations()
+        return self._ask(study, plan, Forecasts.explanations)
 
     def what_if(self, study: str, plan: pd.DataFrame, changes: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
         """Predictions with changes to the plan, such as `{"input": "gross_load_mw", "percent": -10}`, and without."""
-        with open_published(self.workspace) as database:
-            return Forecasts(self.workspace, database, study, plan).what_if(changes)
+        return self._ask(study, plan, lambda forecasts: forecasts.what_if(changes))
+
+    def _ask(self, study: str, plan: pd.DataFrame, question: Callable[[Forecasts], pd.DataFrame]) -> pd.DataFrame:
+        run = self.workspace.database.resolve()
+        try:
+            with open_published(self.workspace) as database:
+                return question(Forecasts(self.workspace, database, study, plan))
+        except (duckdb.Error, UserError):
+            if self.workspace.database.resolve() == run:
+                raise
+        # A build has published meanwhile, and removed the files that were being read.
+        return self._ask(study, plan, question)
 
     def _backend(self) -> "ibis.BaseBackend":
         import ibis

@@ -9,10 +9,14 @@ from stackhouse.jobs.studies.frames import FeatureViews
 from stackhouse_ml.study import Study
 
 OF_THE_STUDY = "study = $study and plan = 'main' and entity in $entities"
-# With nothing known there is no plan, and a study forecasts only as far as it was tested.
+# The reader needs series that are numbered without gaps.
+# With nothing known, a study forecasts only as far as its horizon.
 SERIES = f"""
 create temp table study_series as
-select series.* replace (greatest(end_ts, if($has_known, asked.ts, null)) as end_ts)
+select series.* replace (
+    row_number() over (order by series_id)::integer as series_id,
+    greatest(end_ts, if($has_known, asked.ts, null)) as end_ts
+)
 from (from built_study_series where {OF_THE_STUDY}) as series
 left join lateral (
     select max(ts) as ts from asked_steps where unit_id = entity and ts <= last_ts + to_years($years::integer)
@@ -21,7 +25,7 @@ left join lateral (
 DERIVED = """
 create temp table series_variables as
 select series.*, variable_id, variable, role, lags, windows
-from study_series as series inner join built_series_variables using (series_id);
+from study_series as series inner join built_series_variables using (study, plan, entity);
 
 create temp table planned_values as
 from completed_plans

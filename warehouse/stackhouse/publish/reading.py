@@ -17,10 +17,13 @@ def open_published(workspace: Workspace) -> duckdb.DuckDBPyConnection:
 def _connect(workspace: Workspace) -> duckdb.DuckDBPyConnection:
     if not workspace.database.exists():
         raise UserError(f"There is no output in {workspace.root} yet. Run `stackhouse build` first.")
+    # DuckDB shares a database among the connections to one path, so the link's path would keep them on an old run.
+    file = workspace.database.resolve()
     try:
-        # DuckDB shares a database among the connections to one path, which the link would then keep on an old run.
-        return duckdb.connect(workspace.database.resolve(), read_only=True)
+        return duckdb.connect(file, read_only=True)
     except (duckdb.IOException, duckdb.ConnectionException) as error:
+        if file != workspace.database.resolve():  # a build has just published
+            return _connect(workspace)
         if isinstance(error, duckdb.IOException) and "lock" not in str(error):
             raise UserError(f"{workspace.database} cannot be opened ({error}). Run `stackhouse build` again.") from None
     # Another connection holds the database for writing. The Parquet files have the same rows.
