@@ -93,15 +93,14 @@ def test_a_rise_and_then_a_fall_are_shown_period_by_period(published, known):
     rates = {"driver": "co2_tonnes", "percent": 2, "to": 2030}, {"driver": "co2_tonnes", "percent": -1.5, "from": 2031}
     blocks = content(published(known=known, pathways=pathway(*rates)), scenarios, "r1")
     start = kaya_panel().query("region == 'r1'").co2_tonnes.iloc[-1]
-    row = table(blocks, "The median path of r1").loc["CO₂"]
+    row = table(blocks, "The median path of r1").iloc[0]
 
     assert "CO₂ rises by 2% a year from 2021 to 2030. CO₂ falls by 1.5% a year from 2031 to 2060." in text(blocks)
     assert row["Change a year"] == "2021 to 2030: +2.0%; 2031 to 2060: -1.5%"
     expected = {"2020": 1, "2025": 1.02**5, "2030": 1.02**10, "2060": 1.02**10 * 0.985**30}
-    assert {year: tonnes(row[year]) / start for year in expected} == pytest.approx(expected, rel=0.005)
-    assert float(table(blocks, "CO₂ (").loc["My plan", "2030"].split()[0].replace(",", "")) == float(
-        row["2030"].split()[0].replace(",", "")
-    )
+    found = {year: tonnes(f"{row[year]} {row.name[5:-1]}") / start for year in expected}
+    assert found == pytest.approx(expected, rel=0.005)
+    assert table(blocks, "CO₂ (").loc["My plan", "2030"].startswith(f"{row['2030']} (")
 
 
 @pytest.mark.parametrize(

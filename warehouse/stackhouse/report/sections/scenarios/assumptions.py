@@ -9,8 +9,8 @@ from stackhouse.jobs.scenarios.defaults import default_rates
 from stackhouse.region_names import find_region
 from stackhouse.report.page import Block, Section, Table, Text
 from stackhouse.report.sections.scenarios.periods import in_periods, points_of, turning_years
-from stackhouse.report.sections.scenarios.simulated import Simulated, chosen_years, quantities, title_of
-from stackhouse.report.words import capital, listing, split_name
+from stackhouse.report.sections.scenarios.simulated import Simulated, chosen_years, scale_of, title_of
+from stackhouse.report.words import capital, listing, split_name, with_unit
 from stackhouse.seeds import seed
 from stackhouse_ml.scenarios.moves import PERSISTENCE
 from stackhouse_ml.scenarios.spec import Departure, Pathway, Rate
@@ -131,12 +131,14 @@ def _levers(simulated: Simulated, region: str, levers: pd.DataFrame, path: pd.Se
         *(name for factor in identity.factors for name in (factor.name, factor.quantity)),
         *identity.others,
     ]
-    table = pd.DataFrame(
-        {"Lever": capital(simulated.name(lever))}
-        | dict(zip(map(str, years), quantities(values[lever][years], lever), strict=True))
-        | {"Change a year": in_periods(values[lever], turns[lever], set().union(*turns.values()), split_name(lever)[1])}
-        for lever in dict.fromkeys(order)
-    )
-    is_largest = len(simulated.regions) > 1
-    note = f"{region} is the largest region. " * is_largest + "A value with no unit is in the units of the data."
-    return Table(f"The median path of {region}", table, "scenario_drivers", note)
+    rows = []
+    for lever in dict.fromkeys(order):
+        shown = values[lever][years]
+        divisor, unit = scale_of(list(shown), lever)
+        change = in_periods(values[lever], turns[lever], set().union(*turns.values()), split_name(lever)[1])
+        cells = (shown / divisor).rename(index=str).to_dict()
+        rows.append({"Lever": with_unit(simulated.name(lever), unit), **cells, "Change a year": change})
+    note = f"{region} is the largest region. " * (len(simulated.regions) > 1)
+    note += "Values with no unit are in the units of the data. " * (len(rows) > 1)
+    note += f"A dash means that the data has no value for {base_year}." * bool(values.loc[base_year].isna().any())
+    return Table(f"The median path of {region}", pd.DataFrame(rows), "scenario_drivers", note.strip())

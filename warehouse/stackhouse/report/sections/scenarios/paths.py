@@ -95,7 +95,7 @@ def _values(simulated: Simulated, entity: str, paths: pd.DataFrame, history: pd.
     }
     for row in shown.itertuples():
         low, middle, high = (number(value / divisor) for value in (row.p05, row.p50, row.p95))
-        rows[row.scenario][str(row.year)] = middle + f" ({low} to {high})" * (low != high)
+        rows[row.scenario][str(row.year)] = middle + f" ({low}{style.GAP}to{style.GAP}{high})" * (low != high)
     note = "The median path, with the 90% range in brackets."
     return Table(f"{label} for {place(entity)}", pd.DataFrame(rows.values()), "scenario_paths", note)
 

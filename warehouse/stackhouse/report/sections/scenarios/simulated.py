@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,7 +19,7 @@ from stackhouse_ml.scenarios.spec import TOTAL, Scenarios
 
 ROLE_NAMES = {POPULATION: "population", GDP: "GDP", ENERGY: "energy use"}
 DENOMINATORS = {POPULATION: "person", GDP: "unit of GDP", ENERGY: "unit of energy"}
-SCALES = (*LARGE_NUMBERS, (1e-6, " millionths"), (1e-9, " billionths"), (1e-12, " trillionths"))
+SMALL_NUMBERS = ((1e-6, "millionths"), (1e-9, "billionths"), (1e-12, "trillionths"))
 PATHS = "select *, year(ts) as year from scenario_paths where study = $study and entity = $entity order by scenario, ts"
 # A total's history has only the years in which every region of that total has a value.
 HISTORY = f"""
@@ -100,16 +100,20 @@ def quantity(value: float, variable: str) -> str:
     return quantities([value], variable)[0]
 
 
-def quantities(values: Iterable[float], variable: str) -> list[str]:
+def quantities(values: Sequence[float], variable: str) -> list[str]:
     """Values that stand side by side share one unit."""
-    values, unit = list(values), split_name(variable)[1]
-    if unit:
-        divisor, unit = unit_for(values, unit)
-        word = unit if unit == "%" else f" {unit}"
-    else:
-        size = max((abs(value) for value in values if pd.notna(value)), default=0)
-        divisor, word = next((scale for scale in SCALES if size >= scale[0] and (scale[0] > 1 or size < 1e-3)), (1, ""))
-    return [number(value / divisor) + word * pd.notna(value) for value in values]
+    divisor, unit = scale_of(values, variable)
+    suffix = unit if unit in ("", "%") else f" {unit}"
+    return [number(value / divisor) + suffix * pd.notna(value) for value in values]
+
+
+def scale_of(values: Sequence[float], variable: str) -> tuple[float, str]:
+    """A divisor, and the unit that suits the values. A variable with no unit gets a word such as "billion"."""
+    if unit := split_name(variable)[1]:
+        return unit_for(values, unit)
+    size = max((abs(value) for value in values if pd.notna(value)), default=0)
+    scales = SMALL_NUMBERS if size < 0.001 else LARGE_NUMBERS
+    return next(((divisor, word.strip()) for divisor, word in scales if size >= divisor), (1, ""))
 
 
 def title_of(name: str) -> str:
