@@ -11,7 +11,7 @@ import pandas as pd
 from stackhouse_ml.forecasters.regional.changes import TEMPERATURE_NAME, WINDOW
 from stackhouse_ml.scenarios.moves import PERSISTENCE, Lever, Schedule, bounded, bounds_of, periods
 from stackhouse_ml.scenarios.spec import Departure
-from stackhouse_ml.scenarios.trends import Record
+from stackhouse_ml.scenarios.trends import RecentGrowth
 from stackhouse_ml.series import Floats, Rows
 
 LASTING_GROWTH = 0.02  # a year, up or down. Faster growth is a boom or a slump, and the excess fades
@@ -33,7 +33,7 @@ class Driver:
         """Values missing at the end of `history` are carried on by its trend."""
         values = history.to_numpy(copy=True)
         logged = bool(np.nanmin(values) > 0) and not whole and not TEMPERATURE_NAME.search(name)
-        trend = Record.of(np.log(values) if logged else values).trend
+        trend = RecentGrowth.of(np.log(values) if logged else values).trend
         last = np.flatnonzero(~np.isnan(values))[-1]
         moved = trend * np.arange(len(values) - last)
         floor, ceiling = 0 if np.nanmin(values) >= 0 else -np.inf, max(whole or np.inf, values[last])

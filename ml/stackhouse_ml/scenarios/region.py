@@ -14,7 +14,7 @@ from stackhouse_ml.scenarios.kaya import COAL_SHARE, ENERGY, Factor, Identity
 from stackhouse_ml.scenarios.moves import NEGLIGIBLE, PERSISTENCE, Lever, Move, Schedule, moves_of, periods, schedule
 from stackhouse_ml.scenarios.paths import Paths
 from stackhouse_ml.scenarios.spec import Departure, Rate, Scenarios
-from stackhouse_ml.scenarios.trends import Record, default_trends
+from stackhouse_ml.scenarios.trends import RecentGrowth, default_trends
 from stackhouse_ml.series import Floats, Mask, Rows, Series, Steps
 from stackhouse_ml.tables import Columns
 
@@ -64,7 +64,7 @@ class Region:
             for factor in factors
             if factor.role == ENERGY or factor is factors[-1]
         }
-        volatility = Record.of(logs[factors[-1].quantity]).volatility
+        volatility = RecentGrowth.of(logs[factors[-1].quantity]).volatility
         self.errors = Errors.draw(past.entity, self.trends, volatility, len(self.others), len(self.years), spec)
 
     @property

@@ -1,4 +1,4 @@
-"""What the factors do when no rate is given. A region's trends come from its own record and the constants here.
+"""What the factors do when no rate is given. A region's trends come from its own history and the constants here.
 
 The constants are typical of countries since 1975. `tests/benchmarks/scenarios.py` scores them, and names the base
 years on which they were chosen.
@@ -29,7 +29,7 @@ CARBON_TONNES = ("co2_tonnes", "co2e_tonnes")
 
 
 @dataclass(frozen=True)
-class Record:
+class RecentGrowth:
     """A series' recent change per year, and the standard deviation of one year's change."""
 
     trend: float
@@ -51,16 +51,16 @@ class Fade:
 
     typical: float
     with_population: float  # the multiple of population growth that is added to the typical trend
-    weight: float  # of the region's lead over the typical trend, if its record is smooth
+    weight: float  # of the region's lead over the typical trend, if its history is smooth
     volatility: float  # at which that weight is halved
     persistence: float  # the part of the lead that is left a year later
-    error: float  # the standard deviation of the whole path's trend, for a smooth record
+    error: float  # the standard deviation of the whole path's trend, for a smooth history
 
-    def steps(self, record: Record, population_growth: Floats, faster_fade: float = 0.0) -> Floats:
+    def steps(self, recent: RecentGrowth, population_growth: Floats, faster_fade: float = 0.0) -> Floats:
         """`faster_fade` applies only to growth above the typical trend."""
         typical = self.typical + self.with_population * population_growth.clip(-0.01, 0.03)
-        lead = np.clip(record.trend - typical[0], -LARGEST_LEAD, LARGEST_LEAD)
-        weight = self.weight / (1 + (record.volatility / self.volatility) ** 2)
+        lead = np.clip(recent.trend - typical[0], -LARGEST_LEAD, LARGEST_LEAD)
+        weight = self.weight / (1 + (recent.volatility / self.volatility) ** 2)
         persistence = self.persistence - faster_fade * (lead > 0)
         return typical + weight * lead * persistence ** np.arange(1, len(typical) + 1)
 
@@ -79,7 +79,7 @@ WHOLE = {
 }
 PER_ENERGY = Fade(-0.0045, 0, 1.0, 0.008, 0.98, 0.007)
 POPULATION_ERROR = 0.004
-ERROR_BY_VOLATILITY = 0.1  # a rough record also makes the trend less certain
+ERROR_BY_VOLATILITY = 0.1  # a volatile history also makes the trend less certain
 LASTING_SHOCK, PASSING_SHOCK = 0.75, 0.5  # as parts of the volatility
 CORRELATION = 0.5  # between the errors in GDP and in energy or emissions
 
@@ -110,15 +110,15 @@ def default_trends(factors: Sequence[Factor], logs: Sequence[Floats], years: int
     for index, (factor, own) in enumerate(zip(factors, logs, strict=True)):
         after = factors[index - 1].role if index else None
         if factor.role == POPULATION:
-            trends.append(_trend(growth, POPULATION_ERROR, Record.of(own), axes[index]))
+            trends.append(_trend(growth, POPULATION_ERROR, RecentGrowth.of(own), axes[index]))
         elif after == ENERGY:
-            record = Record.of(own - logs[index - 1])
-            trends.append(_trend(PER_ENERGY.steps(record, growth), PER_ENERGY.error, record, axes[index]))
+            recent = RecentGrowth.of(own - logs[index - 1])
+            trends.append(_trend(PER_ENERGY.steps(recent, growth), PER_ENERGY.error, recent, axes[index]))
         else:
-            record = Record.of(own - logs[0] if has_people else own)
+            recent = RecentGrowth.of(own - logs[0] if has_people else own)
             fade, shared = (PER_PERSON if has_people else WHOLE)[factor.role], CORRELATION * (after == GDP)
             axis = shared * axes[index - 1] + np.sqrt(1 - shared**2) * axes[index]
-            now = _trend(fade.steps(record, growth, faster_fade), fade.error, record, axis)
+            now = _trend(fade.steps(recent, growth, faster_fade), fade.error, recent, axis)
             trends.append(Trend(now.steps - before.steps, now.error - before.error, now.shock - before.shock))
             before = now
     return trends
@@ -130,9 +130,9 @@ def yearly_steps(values: Floats) -> Floats:
     return np.repeat(np.diff(values[rows]) / np.diff(rows), np.diff(rows))
 
 
-def _trend(steps: Floats, error: float, record: Record, axis: Floats) -> Trend:
-    lasting = np.hypot(error, ERROR_BY_VOLATILITY * record.volatility)
-    return Trend(steps, lasting * axis, LASTING_SHOCK * record.volatility * axis)
+def _trend(steps: Floats, error: float, recent: RecentGrowth, axis: Floats) -> Trend:
+    lasting = np.hypot(error, ERROR_BY_VOLATILITY * recent.volatility)
+    return Trend(steps, lasting * axis, LASTING_SHOCK * recent.volatility * axis)
 
 
 def _latest_growth(logs: Floats) -> float:

@@ -26,20 +26,20 @@ from stackhouse_ml.study import Study
 
 TREND = "(trend)"
 VALIDATION_YEARS = 8
-TURN_POWER, SHORTEST_RECORD = 0.75, 8
+TURN_POWER, SHORTEST_HISTORY = 0.75, 8
 # See `_kept_of_trend`. Both were chosen with `tests/benchmarks/regions.py --tuning`.
 DROPPED_TO_KEPT, CONVERGENCE_POWER = 0.5, 2
 
 
 @dataclass(frozen=True)
-class _Caution:
-    weak_departure: float  # in standard deviations of the error. A departure of this size is halved
-    # Regions can all turn at once, as from coal to gas, and a short record is less likely to hold such a turn.
-    # This is its standard deviation in the first year, after a full record.
+class _Shrinkage:
+    halved_at: float  # in standard deviations of the error. A departure of this size is halved
+    # Regions can all turn at once, as from coal to gas, and a short history is less likely to hold such a turn.
+    # This is its standard deviation in the first year, after a full history.
     turn: float
 
 
-WITH_ENERGY, WITHOUT_ENERGY, POPULATION_ALONE = _Caution(0.45, 0.007), _Caution(0.7, 0.013), _Caution(0.7, 0.022)
+WITH_ENERGY, WITHOUT_ENERGY, POPULATION_ALONE = _Shrinkage(0.45, 0.007), _Shrinkage(0.7, 0.013), _Shrinkage(0.7, 0.022)
 
 
 @dataclass(frozen=True)
@@ -66,13 +66,13 @@ class PooledElasticities(Forecaster):
         self.is_energy_ = energy_among(study.known, study.target) & self.relative_
         changes = Changes.of(regions, self.relative_)
         self.pool_ = Pool.learn(changes, self.relative_, self.is_energy_)
-        self.caution_ = WITH_ENERGY if self.is_energy_.any() else WITHOUT_ENERGY
+        self.shrinkage_ = WITH_ENERGY if self.is_energy_.any() else WITHOUT_ENERGY
         self.population_ = lone_population(study.known, study.target, self.relative_)
         if self.population_:
-            self.caution_ = POPULATION_ALONE
+            self.shrinkage_ = POPULATION_ALONE
             totals = np.sum([_latest_totals(series, self.population_) for series in regions], axis=0)
             self.mean_per_person_ = totals[0] / totals[1]
-        self.turn_ = self.caution_.turn * WINDOW / max(changes.real.sum(axis=1).max(), SHORTEST_RECORD)
+        self.turn_ = self.shrinkage_.turn * WINDOW / max(changes.real.sum(axis=1).max(), SHORTEST_HISTORY)
         return self
 
     def predict(self, series: Series, steps: Steps) -> Forecast:
@@ -87,7 +87,7 @@ class PooledElasticities(Forecaster):
         return Explanation(pd.DataFrame(shap, columns=values.columns), values, factors.start)
 
     def predict_held_out(self, history: Sequence[Series], study: Study) -> list[Forecast]:
-        """Hold back the last years, but at most a third of them: long records would hold back decades otherwise."""
+        """Hold back the last years, but at most a third of them: long histories would hold back decades otherwise."""
         times = np.unique(np.concatenate([series.ts[complete_rows(series)] for series in history]))
         start = times[-max(min(VALIDATION_YEARS, len(times) // 3), 1)]
         early, held_back = split_at(history, start, study)
@@ -115,20 +115,20 @@ class PooledElasticities(Forecaster):
             complete = complete_rows(past)
             anchor = complete[-1]
             coming = np.arange(years_of(past)[anchor] + 1.0, last_year + 1)
-            outlook = pool.outlook(Changes.of([past], self.relative_), coming)
+            posterior = pool.posterior(Changes.of([past], self.relative_), coming)
             moved = ChangeScale.of(known[complete], self.relative_).changes(known[anchor], known[rows])
-            years = np.eye(len(outlook.mean) - count)[rows - anchor]  # the trend comes before the years
+            years = np.eye(len(posterior.mean) - count)[rows - anchor]  # the trend comes before the years
             weights = np.hstack([moved, years])
-            covariance = outlook.covariance + outlook.response @ pool.covariance @ outlook.response.T
+            covariance = posterior.covariance + posterior.response @ pool.covariance @ posterior.response.T
             factors.start[asked] = series.target[anchor]
             spread = np.sqrt(np.vecdot(weights @ covariance, weights))
-            effects = np.column_stack([moved * outlook.mean[:count], years @ outlook.mean[count:]])
-            factors.effects[asked] = self._on_evidence(effects, moved, spread)
+            effects = np.column_stack([moved * posterior.mean[:count], years @ posterior.mean[count:]])
+            factors.effects[asked] = self._shrunk(effects, moved, spread)
             factors.effects[asked, -1] *= self._kept_of_trend(past, factors.effects[asked, -1])
             factors.log_spread[asked] = np.hypot(spread, self.turn_ * (rows - anchor) ** TURN_POWER)
         return factors
 
-    def _on_evidence(self, effects: Floats, moved: Floats, spread: Floats) -> Floats:
+    def _shrunk(self, effects: Floats, moved: Floats, spread: Floats) -> Floats:
         """A prediction leaves the recent emission factor, or the last reading, only as far as the model is sure.
 
         The effects of shares and temperatures stand. They do not grow in step, so the data tells them apart.
@@ -136,8 +136,8 @@ class PooledElasticities(Forecaster):
         plain = np.zeros(effects.shape)
         plain[:, :-1] = np.where(self.relative_, moved * self.is_energy_, effects[:, :-1])
         departure = (effects - plain).sum(axis=1)
-        trust = departure**2 / (departure**2 + (self.caution_.weak_departure * spread) ** 2)
-        return plain + trust[:, None] * (effects - plain)
+        kept = departure**2 / (departure**2 + (self.shrinkage_.halved_at * spread) ** 2)
+        return plain + kept[:, None] * (effects - plain)
 
     def _kept_of_trend(self, past: Series, trend: Floats) -> Floats | float:
         """With population alone, the trend is economic growth, which turns without notice.

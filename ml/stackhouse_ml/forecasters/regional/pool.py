@@ -4,8 +4,8 @@
                            + shared trend + the region's own trend + the year's shared shock and drift
                            + the region's own drift + lasting shocks + passing noise
 
-Drifts fade, and so does the outlook for a rising trend. Lasting shocks are Student-t, so a redrawn border or a revised
-inventory counts for little.
+Drifts fade, and so does a rising trend in the years predicted. Lasting shocks are Student-t, so a redrawn border or a
+revised inventory counts for little.
 """
 
 from dataclasses import dataclass, replace
@@ -55,7 +55,7 @@ class Noise:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class Posterior:
     """A region's slopes, its trend, and its log change by each coming year if no driver moved. They are Gaussian."""
 
     mean: Floats
@@ -105,18 +105,18 @@ class Pool:
             covariance = np.linalg.inv(weighted @ design.reshape(-1, design.shape[2]) + prior)
             mean = proportional + covariance @ weighted @ (changes.target - design @ proportional).ravel()
 
-            pull = fit.pull(changes.target - design @ mean)
-            noise = fit.next_noise(pull)
-            shared_pull = (prior @ mean)[-WINDOW:]
+            score = fit.score(changes.target - design @ mean)
+            noise = fit.next_noise(score)
+            shared_score = (prior @ mean)[-WINDOW:]
             shared_precision = (prior - prior @ covariance @ prior)[-WINDOW:, -WINDOW:]
-            shared = np.array([(shared_pull @ k @ shared_pull, (shared_precision * k).sum()) for k in _shared(years)])
+            shared = np.array([(shared_score @ k @ shared_score, (shared_precision * k).sum()) for k in _shared(years)])
             now = pool.variances
             variances = Variances(
                 float(np.quantile(noise.variance, 0.25)),
-                float(_update(now.passing, first.passing, *fit.evidence(fit.passing, pull) @ importance)),
-                float(_update(now.drift, first.drift, *fit.evidence(fit.drift, pull) @ importance)),
+                float(_update(now.passing, first.passing, *fit.evidence(fit.passing, score) @ importance)),
+                float(_update(now.drift, first.drift, *fit.evidence(fit.drift, score) @ importance)),
                 persistence,
-                _update(now.slopes, first.slopes, *importance @ fit.slope_evidence(pull)).clip(max=widest_slopes),
+                _update(now.slopes, first.slopes, *importance @ fit.slope_evidence(score)).clip(max=widest_slopes),
                 _update(now.shared, first.shared, *shared.T),
             )
             pool = replace(pool, mean=mean, covariance=covariance, variances=variances)
@@ -132,15 +132,15 @@ class Pool:
         fresh = block_diag(0 * timeless, joint - carried @ joint[:known])
         return replace(self, mean=widen @ self.mean, covariance=widen @ self.covariance @ widen.T + fresh, years=years)
 
-    def outlook(self, changes: Changes, years: Floats) -> Outlook:
+    def posterior(self, changes: Changes, years: Floats) -> Posterior:
         """For one region. `years` follow its last complete year without a break, and `until` has covered them."""
         design = self._design(changes.drivers, changes.start, changes.end, changes.log_size)
-        left = changes.target - design @ self.mean
-        noise = Noise(np.array([self.variances.quiet]), np.ones(left.shape))
+        residuals = changes.target - design @ self.mean
+        noise = Noise(np.array([self.variances.quiet]), np.ones(residuals.shape))
         kernels = _own(changes.start, changes.end, self.variances.persistence)
         for _ in range(ROUNDS // 2):
             fit = _RegionFits(changes, kernels, self.variances, noise)
-            noise = fit.next_noise(fit.pull(left))
+            noise = fit.next_noise(fit.score(residuals))
         precision = _RegionFits(changes, kernels, self.variances, noise).precision[0]
 
         # The coming years continue the sequence of changes, so one kernel gives their covariance with the past.
@@ -162,9 +162,9 @@ class Pool:
         elapsed = np.append(np.full(count + 1, years[0] - 1), years)[None]
         pooled = self._design(probes, np.full(elapsed.shape, years[0] - 1), elapsed, changes.log_size)[0]
         pooled[count, 2 * count] = 1  # the shared trend, without any year's effect
-        mean = pooled @ self.mean + gain @ left[0]
+        mean = pooled @ self.mean + gain @ residuals[0]
         mean[count + 1 :] = _with_fading_rises(mean[count + 1 :])
-        return Outlook(mean, pooled - gain @ design[0], before_data - gain @ with_past.T)
+        return Posterior(mean, pooled - gain @ design[0], before_data - gain @ with_past.T)
 
     def _design(self, drivers: Floats, start: Floats, end: Floats, log_size: Floats) -> Floats:
         size = np.clip((log_size - self.log_size_mean) / self.log_size_sd, -3, 3)
@@ -186,22 +186,23 @@ class _RegionFits:
         by_slopes = (changes.moves * variances.slopes) @ changes.moves.mT
         self.precision = np.linalg.inv(self.own + by_slopes + np.eye(WINDOW) * ~changes.real[..., None])
 
-    def pull(self, left: Floats) -> Floats:
-        return np.matvec(self.precision, left)
+    def score(self, residuals: Floats) -> Floats:
+        """The gradient of the log-likelihood with respect to each change's mean."""
+        return np.matvec(self.precision, residuals)
 
-    def evidence(self, kernel: Floats, pull: Floats) -> Floats:
+    def evidence(self, kernel: Floats, score: Floats) -> Floats:
         """For each region, the variation seen along `kernel` and the variation expected."""
-        return np.array([np.vecdot(pull, np.matvec(kernel, pull)), (self.precision * kernel).sum(axis=(1, 2))])
+        return np.array([np.vecdot(score, np.matvec(kernel, score)), (self.precision * kernel).sum(axis=(1, 2))])
 
-    def slope_evidence(self, pull: Floats) -> Floats:
+    def slope_evidence(self, score: Floats) -> Floats:
         moves = self.changes.moves
-        return np.array([np.vecmat(pull, moves) ** 2, (moves * (self.precision @ moves)).sum(axis=1)])
+        return np.array([np.vecmat(score, moves) ** 2, (moves * (self.precision @ moves)).sum(axis=1)])
 
-    def next_noise(self, pull: Floats) -> Noise:
-        seen, expected = self.evidence(self.own, pull)
+    def next_noise(self, score: Floats) -> Noise:
+        seen, expected = self.evidence(self.own, score)
         variance = (self.noise.variance * seen + 2 * self.variances.quiet) / (expected + 2)
         shock, precision = (np.diagonal(matrix, axis1=1, axis2=2) for matrix in (self.lasting, self.precision))
-        surprise = (1 + shock * (pull**2 - precision)) / self.noise.weight
+        surprise = (1 + shock * (score**2 - precision)) / self.noise.weight
         return Noise(np.maximum(variance, LEAST_VARIANCE), (TAIL + 1) / (TAIL + surprise))
 
 

@@ -25,9 +25,12 @@ RANKED = """
 select entity from scenario_paths where study = $study and chosen(entity)
 group by entity, is_total order by is_total desc, arg_min(p50, (ts, scenario)) desc, entity
 """
+# A note about the whole study, such as an unused driver, is only in the overview.
 NOTES = """
 select entity, is_skipped, message, list(scenario order by scenario) filter (scenario is not null) as scenarios
-from scenario_notes where study = $study and (entity is null or chosen(entity)) group by all order by all nulls first
+from scenario_notes
+where study = $study and if(entity is null, scenario is not null or getvariable('entity') is null, chosen(entity))
+group by all order by all nulls first
 """
 
 
