@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from pathways import KAYA, kaya_panel, outside_data, simulated
-from stackhouse.report.page import Figure, Section, Table, Text
+from stackhouse.report.page import Choice, Figure, Section, Table, Text
 from stackhouse.report.sections import regions, scenarios, sectors
 from stackhouse.report.source import Source
 from stackhouse_ml.scenarios.results import NOTES, SCHEMAS
@@ -23,7 +23,7 @@ READ = re.compile(
 
 def flatten(blocks):
     for block in blocks:
-        block = block.section() if hasattr(block, "section") else block
+        block = block.section() if isinstance(block, Choice) else block
         yield block
         if isinstance(block, Section):
             yield from flatten(block.blocks)

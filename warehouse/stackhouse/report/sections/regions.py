@@ -1,12 +1,13 @@
 """What the regions emitted, and what changed it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import pandas as pd
 import plotnine as p9
 
 from stackhouse.report import style
-from stackhouse.report.page import Block, Figure, Section, Table, Text
+from stackhouse.report.page import Block, Choice, Figure, Section, Table, Text
 from stackhouse.report.source import Source
 from stackhouse.report.words import amount, capital, change, count, listing, unit_for
 
@@ -71,7 +72,7 @@ DECOUPLING_NOTE = (
 
 def blocks(source: Source) -> Iterator[Block]:
     for position, dataset in enumerate(source.frame(DATASETS).dataset):
-        yield Section.of(f"The dataset “{dataset}”", _dataset(source.where(dataset=dataset), dataset), position > 0)
+        yield Choice(f"The dataset “{dataset}”", partial(_dataset, source, dataset), is_folded=position > 0)
 
 
 def gas_of(dataset: str) -> str:
@@ -85,6 +86,7 @@ def gas_note(dataset: str) -> str:
 
 
 def _dataset(source: Source, dataset: str) -> Iterator[Block]:
+    source = source.where(dataset=dataset)
     latest = source.frame(LATEST)
     is_apart = latest.is_aggregate & (source.entity is None)
     members, aggregates = latest[~is_apart], latest[is_apart]

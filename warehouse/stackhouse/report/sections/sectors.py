@@ -1,6 +1,7 @@
 """Which sectors burn what, and what changed them."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -8,7 +9,7 @@ import plotnine as p9
 
 from stackhouse.report import style
 from stackhouse.report.labels import label
-from stackhouse.report.page import Block, Figure, Section, Table, Text
+from stackhouse.report.page import Block, Choice, Figure, Section, Table, Text
 from stackhouse.report.sections.regions import gas_note
 from stackhouse.report.source import Source
 from stackhouse.report.words import amount, change, count, percent, unit_for
@@ -65,12 +66,11 @@ from recent group by sector, part order by sum(abs(change)) over (partition by s
 
 def blocks(source: Source) -> Iterator[Block]:
     for position, dataset in enumerate(source.frame(DATASETS).dataset):
-        yield Section.of(
-            f"The dataset “{dataset}”", _dataset(source.where(dataset=dataset), dataset), is_folded=position > 0
-        )
+        yield Choice(f"The dataset “{dataset}”", partial(_dataset, source, dataset), is_folded=position > 0)
 
 
 def _dataset(source: Source, dataset: str) -> Iterator[Block]:
+    source = source.where(dataset=dataset)
     regions = source.rows(REGIONS)
     largest = regions[0]
     if note := gas_note(dataset):

@@ -3,10 +3,12 @@
 import json
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import pandas as pd
 
-from stackhouse.report.page import Block, Section, Table, Text
+from stackhouse.region_names import Aliases
+from stackhouse.report.page import Block, Choice, Section, Table, Text
 from stackhouse.report.sections.scenarios import assumptions, paths, targets, what_ifs
 from stackhouse.report.sections.scenarios.simulated import Simulated, title_of, with_labels
 from stackhouse.report.source import Source
@@ -45,17 +47,21 @@ def blocks(source: Source) -> Iterator[Block]:
     # Of the regional studies, the one with the most levers is open.
     found.sort(key=lambda study: len(json.loads(study.row.known)) if study.grain == "year" else math.inf, reverse=True)
     for position, study in enumerate(found):
-        notes = study.source.frame(NOTES)
         if study.grain == "year":
-            ranked = list(study.source.frame(RANKED).entity)
-            own = _regional(Simulated(study, spec, aliases, ranked), notes)
             is_folded = any(earlier.grain == "year" for earlier in found[:position])
-            yield Section.of(study.name, own, is_folded)
+            yield Choice(study.name, partial(_regional, study, spec, aliases), is_folded)
         else:
-            yield Section.of(study.name, [*what_ifs.blocks(study, spec), *_notes(study, notes)])
+            yield Choice(study.name, partial(_plants, study, spec))
 
 
-def _regional(simulated: Simulated, notes: pd.DataFrame) -> Iterator[Block]:
+def _plants(study: Study, spec: Scenarios) -> Iterator[Block]:
+    yield from what_ifs.blocks(study, spec)
+    yield from _notes(study, study.source.frame(NOTES))
+
+
+def _regional(study: Study, spec: Scenarios, aliases: Aliases) -> Iterator[Block]:
+    simulated = Simulated(study, spec, aliases, list(study.source.frame(RANKED).entity))
+    notes = study.source.frame(NOTES)
     if simulated.ranked:
         yield Text("A scenario is not a forecast. It shows what follows if the levers change as assumed.")
         on_total = (notes.entity == TOTAL) & notes.message.str.startswith("The total")
@@ -65,7 +71,7 @@ def _regional(simulated: Simulated, notes: pd.DataFrame) -> Iterator[Block]:
         yield from targets.blocks(simulated)
         yield from assumptions.blocks(simulated)
         yield from paths.every_region(simulated)
-    yield from _notes(simulated.study, notes)
+    yield from _notes(study, notes)
 
 
 def _notes(study: Study, notes: pd.DataFrame) -> Iterator[Block]:

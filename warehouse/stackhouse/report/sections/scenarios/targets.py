@@ -36,7 +36,8 @@ def blocks(simulated: Simulated) -> Iterator[Block]:
         Section.of(f"{title_of(rows.target.iloc[0])}, by region", [_by_region(simulated, rows, most)], is_folded=True)
         for rows in by_region
     )
-    yield Section.of("Are the targets met?", [*map(Text, sentences), Table("Targets", table, "target_checks", NOTE), *folded])
+    shown = Table("Targets", table, "target_checks", NOTE)
+    yield Section.of("Are the targets met?", [*map(Text, sentences), shown, *folded])
 
 
 def _sentence(simulated: Simulated, target: Target) -> str:
