@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from pathways import KAYA, kaya_panel, outside_data, simulated
+from stackhouse.report.drawing import draw
 from stackhouse.report.page import Choice, Figure, Section, Table, Text
 from stackhouse.report.sections import regions, scenarios, sectors
 from stackhouse.report.source import Source
@@ -272,3 +273,15 @@ def test_a_dataset_whose_co2_is_another_gas_says_so(published, dataset, gas):
 
     assert figure(content(database, regions), "Yearly").note.startswith("CO₂ here is methane") == (gas != "CO₂")
     assert figure(content(database, scenarios), "Paths").plot.labels.y.startswith(f"{gas} (")
+
+
+def test_sectors_with_long_names_can_be_drawn_on_a_phone(changed_demo):
+    def lengthen(database):
+        for name in ("sector_clusters", "sector_decomposition"):
+            database.sql(f"update {name} set sector = sector || repeat(', Production and Supply', 4)")
+
+    with duckdb.connect(changed_demo(lengthen).database) as database:
+        blocks = content(database, sectors)
+
+    for title in ("What changed each sector", "The largest clusters"):
+        assert "Supply" in draw(figure(blocks, title), is_demo=False, for_phone=True)

@@ -160,7 +160,7 @@ def _changes(changes: pd.DataFrame, region: str) -> Iterator[Figure]:
         + p9.geom_point(data=frame.groupby("sector", observed=True, as_index=False).change.sum(), color=style.INK)
         + p9.coord_flip()
         + p9.scale_fill_manual(style.colours(PARTS))
-        + p9.scale_x_discrete(labels=lambda names: style.shortened(names, 64))
+        + p9.scale_x_discrete(labels=lambda names: style.shortened(names, 46))
         + p9.scale_y_continuous(labels=style.plain_numbers)
         + p9.labs(x="", y=f"Change in CO₂ ({unit})")
     )
@@ -201,7 +201,7 @@ def _heat_map(cells: pd.DataFrame, sectors: pd.DataFrame) -> Figure:
 
 def _clusters(profiles: pd.DataFrame, sectors: pd.DataFrame) -> Figure:
     names = {
-        cluster: f"{cluster}: {style.shortened(members, 64)[0]}" + f" and {len(members) - 1} more" * (len(members) > 1)
+        cluster: f"{cluster}: {style.shortened(members, 36)[0]}" + f" and {len(members) - 1} more" * (len(members) > 1)
         for cluster, members in sectors[sectors.cluster <= MOST_CLUSTERS].groupby("cluster").sector
     }
     divisor, unit = unit_for(profiles.groupby("cluster").mean_co2_tonnes.sum(), "t")
@@ -223,6 +223,7 @@ def _clusters(profiles: pd.DataFrame, sectors: pd.DataFrame) -> Figure:
 
 
 def _coefficient_paths(paths: pd.DataFrame) -> Figure:
+    paths = paths.assign(model=paths.model.map(label))
     frame = paths.assign(cluster=style.in_order("Cluster " + paths.cluster.astype(str)))
     figure = (
         style.plot(frame, "penalty", "coefficient", color="cluster")
@@ -233,7 +234,7 @@ def _coefficient_paths(paths: pd.DataFrame) -> Figure:
             linetype="dashed",
         )
         + p9.geom_line(size=0.7)
-        + p9.facet_wrap("model", nrow=1, labeller=lambda model: label(model), scales="free_x")
+        + p9.facet_wrap("model", nrow=1, scales="free_x")
         + p9.scale_color_manual(style.colours(frame.cluster))
         + p9.scale_x_log10(labels=lambda breaks: [f"{value:g}" for value in breaks])
         + p9.labs(x="Penalty (log scale)", y="% change in total CO₂\nper 1% in the cluster")

@@ -54,8 +54,9 @@ def every_region(simulated: Simulated) -> Iterator[Block]:
 def _fan(simulated: Simulated, entity: str, paths: pd.DataFrame, measured: pd.Series) -> Figure:
     divisor, label = simulated.study.axis(paths.p50, simulated.name(simulated.variables[0]))
     history, marks = style.clip((measured / divisor).rename("p50").reset_index(), "year", "p50")
+    titles = list(map(title_of, simulated.scenarios))
     paths = paths.assign(
-        scenario=style.in_order(paths.scenario, simulated.scenarios),
+        scenario=style.in_order(paths.scenario.map(title_of), titles),
         **{column: paths[column] / divisor for column in ("p05", "p50", "p95")},
     )
     tops = paths.groupby("scenario", observed=True).p50.transform("max").clip(lower=history.p50.max())
@@ -69,10 +70,10 @@ def _fan(simulated: Simulated, entity: str, paths: pd.DataFrame, measured: pd.Se
         + p9.geom_line(p9.aes(color="scenario"), size=0.9, show_legend=False)
         + p9.geom_line(data=history, color=style.INK, size=0.7)
         + marks
-        + p9.facet_wrap("scenario", ncol=columns, labeller=title_of, scales="free_y" if has_own_scales else "fixed")
+        + p9.facet_wrap("scenario", ncol=columns, scales="free_y" if has_own_scales else "fixed")
         + p9.expand_limits(y=0)
-        + p9.scale_color_manual(style.colours(simulated.scenarios))
-        + p9.scale_fill_manual(style.colours(simulated.scenarios))
+        + p9.scale_color_manual(style.colours(titles))
+        + p9.scale_fill_manual(style.colours(titles))
         + style.whole_axis()
         + p9.scale_y_continuous(labels=style.plain_numbers)
         + p9.labs(x="Year", y=label)
