@@ -60,7 +60,7 @@ class Question:
         return inputs.merge(self._with_reasons(series, rows.astype(flags).reset_index()), on="ts")
 
     def _table(self, series: Series, name: str) -> pd.DataFrame:
-        explained = self.rows if name == "shap_values" else []
+        explained = self.rows if name == "shap_values" else self.rows[:0]
         parts = EntityRun(series, self.models).answers(lambda _, steps: np.isin(steps.row, explained))
         tables = [to_arrow(rows, SCHEMAS[name]).to_pandas() for table, rows in parts if table == name]
         rows = pd.concat(tables or [SCHEMAS[name].empty_table().to_pandas()], ignore_index=True)

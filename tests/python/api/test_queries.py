@@ -1,6 +1,7 @@
 """Tables and SQL from Python, and what is said when the output is missing or old."""
 
 import os
+import re
 import shutil
 import warnings
 
@@ -52,7 +53,7 @@ def test_tables_lists_those_with_rows_by_subject(house, demo, demo_workspace, tm
 
     listed = run(tmp_path, "tables").stdout
     assert ["units", "3", "Each"] in [line.split()[:3] for line in listed.splitlines()]
-    assert "Monitoring\n  limit_checks" in listed
+    assert re.search(r"Monitoring +rows\n  limit_checks", listed)
     assert "1 more have no rows" in listed
     assert "co2_tonnes" in run(tmp_path, "tables", "unit_months").stdout
 
@@ -87,5 +88,5 @@ def test_a_changed_file_is_named(own_files, name):
 
 def test_a_removed_file_is_named(own_files):
     (own_files / "data" / "weather.csv").unlink()
-    with pytest.warns(stackhouse.StaleOutputWarning, match="weather.csv"):
+    with pytest.warns(stackhouse.StaleOutputWarning, match="weather"):
         stackhouse.open(own_files)

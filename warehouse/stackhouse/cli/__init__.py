@@ -126,7 +126,7 @@ def predict(plan: Path, studies: tuple[str, ...], is_explained: bool, form: str)
 @click.argument("periods", nargs=-1, metavar="[[EARLIER] LATER]")
 @click.option("--variable", "variables", multiple=True, help="Such as nox_kg. May be repeated. Default: all.")
 def explain(unit: str, periods: tuple[str, ...], variables: tuple[str, ...]) -> None:
-    """Say why a unit's emissions per MWh changed between two periods.
+    """Say why a unit's emissions per MWh changed between two periods. UNIT is an ID, or a name such as "Hunter 3".
 
     A period is 2024, 2024-Q2, 2024-04, 2024-04-15, or two of those as FIRST..LAST. One period alone is compared with
     the 30 operating days before it. With none, the latest operating day is.
@@ -158,7 +158,7 @@ def explore(port: int) -> None:
 
 
 @main.command()
-@click.option("--facility", metavar="ID", help="Default: the only one.")
+@click.option("--facility", metavar="NAME", help="Its ID or name. Default: the only one.")
 @click.option("--year", type=int, help="Default: the facility's last.")
 @click.option("--units", type=click.Choice(["metric", "us"]), default="metric", show_default=True)
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: a file in output/.")
@@ -187,7 +187,7 @@ def package() -> None:
 
 
 @main.command()
-@click.argument("dataset", type=click.Choice(["campd", "turbine", "owid"]))
+@click.argument("dataset", type=click.Choice(["campd", "turbine", "owid", "edgar", "wdi"]))
 @click.option("--year", "years", type=int, multiple=True, help="For campd. May be repeated.")
 @click.option("--state", "states", multiple=True, help="For campd: a two-letter code. May be repeated.")
 @click.option("--daily", is_flag=True, help="For campd: daily files in place of hourly ones.")

@@ -4,7 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from duckdb import DuckDBPyConnection
 
+from stackhouse.errors import UserError
 from stackhouse.intensity import compare
+from stackhouse.names import listed
+from stackhouse.report.search import Directory
 from stackhouse.report.words import capital, number, percent, split_name
 from stackhouse_ml.tables import Columns
 
@@ -14,7 +17,8 @@ where entity = ? and kind != 'suspect' and start_ts::date <= ?::date and end_ts:
 """
 
 
-def explain(database: DuckDBPyConnection, unit_id: str, periods: Sequence[str], variables: Sequence[str]) -> str:
+def explain(database: DuckDBPyConnection, name: str, periods: Sequence[str], variables: Sequence[str]) -> str:
+    unit_id = _unit_called(Directory(database), name)
     earlier, later, changes = compare(database, unit_id, periods, variables)
     lines = [f"{unit_id}: from {earlier.name} to {later.name}"]
     for variable, parts in changes.items():
@@ -26,6 +30,14 @@ def explain(database: DuckDBPyConnection, unit_id: str, periods: Sequence[str], 
         moved = "" if size is None else f" {size:+.1f}%"
         lines.append(f"  from {start}, {split_name(variable)[0]}{moved}: {cause.replace('_', ' ')}? ({status})")
     return "\n".join(lines)
+
+
+def _unit_called(directory: Directory, name: str) -> str:
+    subject = directory.find(name)
+    members = [unit for unit, facility in directory.facility_of.items() if facility == subject.id]
+    if subject.kind == "unit" or len(members) == 1:
+        return subject.id if subject.kind == "unit" else members[0]
+    raise UserError(f"'{name}' is a {subject.kind}. Name one unit: {listed(members or directory.facility_of)}.")
 
 
 def _lines(variable: str, parts: Columns) -> Iterator[str]:

@@ -19,21 +19,23 @@ from stackhouse.settings.file import parse_settings
 from stackhouse.settings.sources import MAIN_PLAN
 from stackhouse.workspace import Workspace
 
-STUDIES = """
-select study, table_name = 'unit_hours' from studies
-where table_name != 'region_years' and split = 'time' and known != '[]' order by study
-"""
+STUDIES = (
+    "select study, target, table_name, split = 'time' and known != '[]' as takes_a_plan from studies order by study"
+)
 
 
 def predict_file(workspace: Workspace, file: Path, studies: Sequence[str], is_explained: bool) -> pd.DataFrame:
     """Every plan in the file, under `studies`, or else under each study that it can serve."""
     house, values = Warehouse(workspace.root), _read(workspace, file)
+    with open_published(workspace) as database:
+        built = database.sql(STUDIES).df().set_index("study")
     answers = []
     for name, own in values.groupby("plan"):
         plan = own.pivot(index=KEYS, columns="variable", values="value").reset_index()
-        chosen = studies or _studies_for(workspace, is_hourly=(own.grain == "hour").any())
+        chosen = studies or _studies_for(built, is_hourly=(own.grain == "hour").any())
         for study, rows in _answers(house, plan, chosen, is_explained, may_skip=not studies):
-            answers.append(pd.concat([pd.DataFrame({"study": study, "plan": name}, rows.index), rows], axis=1))
+            labels = {"study": study, "target": built.target[study], "plan": name}
+            answers.append(pd.DataFrame(labels, rows.index).join(rows))
     rows = pd.concat(answers, ignore_index=True)
     return rows.drop(columns="plan") if set(rows.plan) == {MAIN_PLAN} else rows
 
@@ -51,19 +53,22 @@ def _answers(
             skipped.append(str(error))
             continue
         # The inputs differ from study to study, and are in the file already.
-        yield study, rows if is_explained else rows[KEYS].join(rows.loc[:, "predicted":])
+        yield (
+            study,
+            rows if is_explained else rows.drop(columns=rows.columns[len(KEYS) : rows.columns.get_loc("predicted")]),
+        )
     if len(skipped) == len(studies):
         raise UserError("\n".join(dict.fromkeys(skipped)) or "No study has `known` columns that this plan could set.")
     for problem in dict.fromkeys(skipped):
         click.echo(f"Left out: {problem}", err=True)
 
 
-def _studies_for(workspace: Workspace, is_hourly: bool) -> list[str]:
-    with open_published(workspace) as database:
-        rows = database.sql(STUDIES).fetchall()
-    return [study for study, needs_hours in rows if needs_hours == is_hourly] or [
-        study for study, needs_hours in rows if not needs_hours
-    ]
+def _studies_for(built: pd.DataFrame, is_hourly: bool) -> list[str]:
+    """An hourly plan goes to the daily studies only where there is no hourly one."""
+    hourly, daily = (
+        list(built.index[built.takes_a_plan & (built.table_name == name)]) for name in ("unit_hours", "unit_days")
+    )
+    return hourly if is_hourly and hourly else daily
 
 
 def _read(workspace: Workspace, file: Path) -> pd.DataFrame:

@@ -19,12 +19,12 @@ def all_tables(database: DuckDBPyConnection, with_empty: bool) -> Iterator[str]:
     shown = tables if with_empty else tables[tables.rows > 0]
     names, digits = shown.name.str.len().max(), len(f"{shown.rows.max():,}")
     for subject, own in shown.groupby("subject", sort=False):
-        yield subject
+        yield f"{subject:<{names}}{'rows':>{digits + 4}}"
         yield from (f"  {each.name:<{names}}  {each.rows:>{digits},}  {each.summary}" for each in own.itertuples())
         yield ""
     if empty := len(tables) - len(shown):
         yield f"{empty} more have no rows, and --all lists them."
-    yield "The numbers are rows. For a table's columns: stackhouse tables NAME"
+    yield "For a table's columns: stackhouse tables NAME"
 
 
 def one_table(database: DuckDBPyConnection, name: str) -> Iterator[str]:
