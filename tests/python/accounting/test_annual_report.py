@@ -392,6 +392,16 @@ def test_the_workbook_has_gaps_stock_findings_and_the_hashes_of_the_build(plant,
     }
 
 
+def test_the_workbook_says_when_co2e_lacks_the_other_gases(plant, tmp_path):
+    def notes(facility):
+        totals = sheets(write_export(Workspace(plant.root), facility, 2023, file=tmp_path / "notes.xlsx"))["Totals"]
+        return dict(totals.query("Level == 'facility' and Period == '2023'")[["Gas", "Note"]].dropna().to_numpy())
+
+    assert list(notes("vague")) == ["co2e"]
+    assert "CH4 or N2O is missing for 8,760 hours" in notes("vague")["co2e"]
+    assert notes("1") == {}
+
+
 def test_a_users_text_stays_text(plant, tmp_path):
     file = write_export(Workspace(plant.root), FORMULA, is_us=True)
     texts = [FORMULA, "{=1+1}", "+1", "https://example.com", "007", "<r><t>a</t></r>", "<r>&</r>"]

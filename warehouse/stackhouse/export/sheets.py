@@ -13,14 +13,22 @@ AMOUNTS = ["Reported", "Filled", "Low", "High", "Opening stock", "Delivered", "C
 OWN_UNITS = "(select unit_id from units where coalesce(facility_id, unit_id) = $facility)"
 OWN_ROWS = f"unit_id in {OWN_UNITS} and year(ts) = $year"
 
+CO2_ALONE = "Incomplete: CH4 or N2O is missing for {:,} hours. Give the fuel or its factors under accounting."
 TOTALS = f"""
 select
     level as "Level", entity as "Name", if(period = 'year', $year::varchar, $year || ' Q' || quarter(ts)) as "Period",
     gas as "Gas", tonnes as "Total (t)", lower_bound_tonnes as "Low (t)", upper_bound_tonnes as "High (t)",
     method as "Method", 100 * measured_share as "Measured (%)",
     100 * default_factor_share as "From default factors (%)", unknown_hours as "Unknown hours",
-    generation_mwh as "Generation (MWh)", 1000 * tonnes_per_mwh as "Intensity (kg/MWh)"
-from emission_totals
+    generation_mwh as "Generation (MWh)", 1000 * tonnes_per_mwh as "Intensity (kg/MWh)",
+    if(gas = 'co2e' and hours_of_co2_alone > 0, format('{CO2_ALONE}', hours_of_co2_alone), null) as "Note"
+from (
+    select
+        *,
+        unknown_hours - max(unknown_hours) filter (gas = 'co2') over (partition by level, entity, period, ts)
+            as hours_of_co2_alone
+    from emission_totals
+) as emission_totals
 where year(ts) = $year and (level = 'facility' and entity = $facility or level = 'unit' and entity in {OWN_UNITS})
 order by level, entity, emission_totals.period desc, ts, not starts_with(gas, 'co2'), gas
 """
@@ -117,7 +125,7 @@ where is_current
 NOTES = {
     "Status": "Best estimates. Gaps are filled without bias, so these are not the substitutes of 40 CFR Part 75.",
     "Gases": "co2 includes co2_biogenic. co2e is fossil CO2 with CH4 and N2O. Purchased electricity is apart.",
-    "Unknown hours": "Left out of the total. For co2e, they include hours whose CH4 or N2O is unknown.",
+    "Unknown hours": "Left out of the total. For co2e, they include hours that count only their CO2: see its Note.",
     "Low and High": "They cover fills and factors, and not the stack meters' own error or the unknown hours.",
     "Ledger": "The stack's account. A unit whose method is fuel takes its total from Fuel and its fuel log's Gaps.",
     "Files": "Every file of the workspace, as it was when built. A file in an archive has the archive's hash.",
