@@ -35,6 +35,11 @@ def test_monthly_exports_share_an_entry_that_reads_them(draft, load, tmp_path):
     assert loaded.series("flue_o2_pct")["01-13 00"] == pytest.approx(3.2)
 
 
+def test_a_concentration_in_normal_cubic_metres_keeps_its_value(draft, load, tmp_path):
+    text = draft({"stack.csv": "Time,NOx (mg/Nm3)\n2024-01-01 00:00,48\n2024-01-01 01:00,48\n"})
+    assert list(load(tmp_path, text)["readings"]["value"]) == [48, 48]
+
+
 def test_tags_take_their_units_from_the_file(draft, load, tmp_path):
     text = draft({"pi.csv": "Tag,Time,Value,Unit\nB1.NOx,2024-01-01 01:00,2,t/h\nB1.CO2,2024-01-01 01:00,12,%\n"})
     assert dict(load(tmp_path, text)["readings"][["variable", "value"]].to_numpy()) == {

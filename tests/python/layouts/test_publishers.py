@@ -26,6 +26,8 @@ NEW = [
 ELEXON_HEADER = "bmUnit,settlementDate,settlementPeriod,settlementRunType,quantity\n"
 PLANT_CODES = {2011: "55100", 2012: "55100.0", 2013: '"55,100"', 2014: "55.100", 2015: "55 100"}
 FILES = {
+    "campd.csv": "Facility ID,Unit ID,Date,Hour,Operating Time,CO2 Mass (short tons),CO2 Mass Measure Indicator\n"
+    "20,001,2020-07-01,0,0.5,10,Substitute\n",
     "elexon-a.csv": ELEXON_HEADER + "T_X,2023-10-29,1,R1,7\n",
     "elexon-b.csv": ELEXON_HEADER
     + "".join(f"T_X,{day},{n},II,1\n" for day in ("2023-03-26", "2023-10-29") for n in range(1, 51)),
@@ -74,6 +76,8 @@ def tables(tmp_path_factory):
     starts = [(10, "NY", "2020-07-01 05:00"), (11, "TX", "2020-07-01 06:00"), (12, "TX", "2020-07-01 07:00")]
     rows = pd.concat([pudl(*start) for start in [*starts, (13, "TX", "2020-07-01 20:00"), (14, "??", "2020-07-01")]])
     rows.to_parquet(data / "cems.parquet", index=False)
+    stripped = [pudl(20, "NY", "2020-07-01 05:00").assign(emissions_unit_id_epa=unit) for unit in ("1", "")]
+    pd.concat(stripped).to_parquet(data / "stripped.parquet", index=False)
     save(data / "provinces.xlsx", {"Atlantis2016": OLD, "Atlantis2018": NEW})
     save(data / "China.xlsx", {"sum": OLD, "2016": OLD})
     if REAL_DATA.is_dir():
@@ -94,6 +98,15 @@ def test_pudl_goes_back_to_local_standard_time_in_either_zone_of_a_state(tables)
     steam = tables["unit_readings"].query("unit_id == '10/01'")["value"]
     assert steam.iloc[0] == pytest.approx(1000 * 0.45359237 / 1000)
     assert set(tables["data_issues"].query("file == 'cems.parquet'")["kind"]) == {"zone_assumed", "unreadable_key"}
+
+
+def test_pudl_and_campd_are_one_unit_without_leading_zeros_and_campds_flag_wins(tables):
+    hours = tables["unit_hours"].query("unit_id.str.startswith('20/')")
+
+    assert hours.groupby("unit_id")["co2_tonnes"].sum().to_dict() == pytest.approx(
+        {"20/0": 20 * SHORT_TON, "20/001": 20 * SHORT_TON}
+    )
+    assert list(hours.query("unit_id == '20/001'")["co2_basis"]) == ["substituted", "substituted"]
 
 
 @pytest.mark.parametrize(
