@@ -10,7 +10,7 @@ from stackhouse_ml.series import Floats, Series, Steps
 from stackhouse_ml.study import OPERATING_TIME, Grain, Study
 
 RECENT_READINGS: dict[Grain, int] = {"hour": 48, "day": 7, "year": 1}
-LEAST_ACTIVITY = 0.1  # of the predicted step's
+MIN_ACTIVITY = 0.1  # the recent readings give the factor only if their activity is this share of the predicted step's
 
 
 class LastReading(Forecaster):
@@ -54,17 +54,17 @@ class RecentFactor(Forecaster):
         end = np.searchsorted(rows, steps.seen)
         start, now = np.maximum(end - self.readings_, 0), activity[steps.row]
         emitted, done = (np.concatenate([[0.0], np.cumsum(values[rows])]) for values in (series.target, activity))
-        # A factor from start-up hours near zero load would be absurd at full load, so then the whole record gives it.
-        start = np.where((done[end] - done[start]) / (end - start) < LEAST_ACTIVITY * now, 0, start)
+        # A factor from start-up hours near zero load would be absurd at full load, so the whole history is used then.
+        start = np.where((done[end] - done[start]) / (end - start) < MIN_ACTIVITY * now, 0, start)
         emitted, done = emitted[end] - emitted[start], done[end] - done[start]
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.where(done > 1e-9, emitted / done * now, emitted / (end - start))
 
 
 def _activities(study: Study) -> list[tuple[str, ...]]:
-    """The likeliest come first, since they win when there is no history to judge by.
+    """The products of known columns that may serve as the activity. Operating time turns a rate into an amount.
 
-    Operating time turns a rate into an amount.
+    The likeliest comes first, since the first is chosen if there is no history to compare them on.
     """
     amounts = [name for name in study.known if name in study.amounts and name != OPERATING_TIME]
     others = sorted(set(study.known) - {*amounts, OPERATING_TIME}, key=lambda name: (not name.endswith("_mw"), name))

@@ -11,15 +11,16 @@ from stackhouse_ml.forecaster import Forecast
 from stackhouse_ml.series import Floats, Series
 from stackhouse_ml.study import Study
 
-CUTOFFS, PRIOR_CUTOFFS = 60, 10
-FEWEST_STEPS_PER_CUTOFF = 4
-LARGEST_BIAS, LARGEST_ERROR = 2, 3  # in spreads
+CUTOFFS = 60  # the errors at this many of the latest cutoffs are used
+PRIOR_CUTOFFS = 10  # the prior of no bias weighs as much as this many cutoffs
+MIN_STEPS_PER_CUTOFF = 4
+MAX_BIAS, MAX_ERROR = 2, 3  # in the model's standard deviations
 
 
 def moments(series: Series, wanted: Forecast, record: Sequence[Forecast], study: Study) -> tuple[Floats, Floats]:
     """The mean error and the mean absolute error to expect, from the errors before each step's cutoff."""
     bias, size = np.zeros((2, len(wanted.steps)))
-    # With a single cutoff the record shows one drift, which need not come again.
+    # With a single cutoff, past errors show only one drift, which need not come again.
     if not record or not study.horizon:
         return bias, size
     has_spread = all(each.spread is not None for each in [*record, wanted])
@@ -30,19 +31,19 @@ def moments(series: Series, wanted: Forecast, record: Sequence[Forecast], study:
     errors, wanted_spread = series.target[row] - predicted, _spread(wanted, has_spread)
     order = np.argsort(row, kind="stable")
     order = order[np.isfinite(errors[order]) & (spread[order] > 0)]
-    per_cutoff = np.clip(study.horizon, FEWEST_STEPS_PER_CUTOFF, 24)
-    # Near zero a prediction can only be too low. Elsewhere a stop is the likelier surprise.
+    per_cutoff = np.clip(study.horizon, MIN_STEPS_PER_CUTOFF, 24)
+    # Near zero a prediction can only be too low. Elsewhere it is more often too high, because the unit stops.
     for is_near_zero in (True, False):
         past = order[(np.abs(predicted) < spread)[order] == is_near_zero]
         asked = (np.abs(wanted.predicted) < wanted_spread) == is_near_zero
         ends = np.searchsorted(row[past], wanted.steps.seen[asked])
         starts = np.maximum(ends - CUTOFFS * per_cutoff, 0)
         sums = np.pad(np.cumsum([errors[past], np.abs(errors[past]), spread[past]], axis=1), [(0, 0), (1, 0)])
-        missed, missed_by, expected = sums[:, ends] - sums[:, starts]
+        error, absolute_error, expected = sums[:, ends] - sums[:, starts]
         expected = np.where(expected > 0, expected, np.inf)
-        trust = (ends - starts) / (ends - starts + PRIOR_CUTOFFS * per_cutoff)
-        bias[asked] = wanted_spread[asked] * trust * np.clip(missed / expected, -LARGEST_BIAS, LARGEST_BIAS)
-        size[asked] = wanted_spread[asked] * np.minimum(missed_by / expected, LARGEST_ERROR)
+        weight = (ends - starts) / (ends - starts + PRIOR_CUTOFFS * per_cutoff)
+        bias[asked] = wanted_spread[asked] * weight * np.clip(error / expected, -MAX_BIAS, MAX_BIAS)
+        size[asked] = wanted_spread[asked] * np.minimum(absolute_error / expected, MAX_ERROR)
     return bias, size
 
 

@@ -11,15 +11,15 @@ from stackhouse_ml.intervals import COVERAGE, TAIL
 from stackhouse_ml.series import Floats, Series
 from stackhouse_ml.study import Study
 
-YEARLY_ERROR = 0.05  # assumed of a model that gives no spread, until validation says otherwise
-ASSUMED_ERRORS = 10  # the assumption weighs as much as this many validation errors
+YEARLY_ERROR = 0.05  # the prior relative error after one year, for a model that gives no standard deviation
+ASSUMED_ERRORS = 10  # the prior weighs as much as this many validation errors
 # Regions share each year's shocks, so their errors count as only this many against a model's own spread.
 ERRORS_AGAINST_OWN_SPREAD = 4
-WIDEST = np.log(100)
+MAX_LOG_RATIO = np.log(100)  # a bound is at most 100 times the prediction
 
 
 class PooledIntervals(Intervals):
-    """Ratios around the prediction that follow the model's own spread, or else the root of the distance."""
+    """Bounds at a ratio to the prediction. It follows the model's own spread, or else the root of the years ahead."""
 
     def fit(self, history: Sequence[Series], validations: Sequence[Forecast], study: Study) -> Self:
         scores: list[float] = []
@@ -35,7 +35,7 @@ class PooledIntervals(Intervals):
         return self
 
     def bounds(self, series: Series, wanted: Forecast, record: Sequence[Forecast]) -> tuple[Floats, Floats]:
-        ratio = np.exp(np.minimum(self.multiple_ * _log_spread(wanted), WIDEST))
+        ratio = np.exp(np.minimum(self.multiple_ * _log_spread(wanted), MAX_LOG_RATIO))
         predicted = np.maximum(wanted.predicted, 0)
         return predicted / ratio, predicted * ratio
 

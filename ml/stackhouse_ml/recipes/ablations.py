@@ -23,7 +23,7 @@ from stackhouse_ml.series import Series, Steps
 from stackhouse_ml.splits import hold_out, split_at
 from stackhouse_ml.tables import Results
 
-Variants = Iterator[tuple[str, Tabular]]  # each fitted
+Variants = Iterator[tuple[str, Tabular]]  # each variant's name, and its fitted model
 Percent = Annotated[int, Field(gt=0, lt=100)]
 ACTIVITY = ("heat_input_gj", "generation_mwh", "gross_load_mw", "operating_time_hours")
 
@@ -38,7 +38,7 @@ class Ablation(BaseEstimator, ABC):
 
     def run(self, subject: Subject, results: Results) -> None:
         if subject.fitted.last_reading >= subject.study.test_from:
-            return  # its features and settings were chosen with the test period in sight
+            return  # its features and settings were chosen on data that includes the test period
         history, test = split_at(subject.group, subject.study.test_from, subject.study)
         for name, model in self._models(subject):
             for variant, fitted in self._variants(subject, name, clone(model), history):
@@ -169,8 +169,8 @@ class SplitRatios(BaseEstimator):
 
     def run(self, subject: Subject, results: Results) -> None:
         name, group = subject.regressor(self.model)[0], subject.group
-        contender = subject.recipe.candidates[name].model_copy(update={"comparator": False})
-        alone = subject.recipe.model_copy(update={"candidates": {name: contender}})
+        candidate = subject.recipe.candidates[name].model_copy(update={"comparator": False})
+        alone = subject.recipe.model_copy(update={"candidates": {name: candidate}})
         times = np.sort(np.concatenate([series.ts[series.usable] for series in group]))
         for ratio in self.ratios:
             validation_from, test_from = times[len(times) * np.cumsum(ratio[:2]) // sum(ratio)]

@@ -22,9 +22,9 @@ ROLES = {
 FOR_REGRESSORS = ("imputation", "preprocessing", "selection", "monotone", "tuner", "analyses")
 
 
-def check_recipe(recipe: Recipe, trusted: Recipe) -> None:
-    """Nothing is imported if the recipe is as `trusted`, its preset."""
-    unchanged = dict(trusted.parts())
+def check_recipe(recipe: Recipe, preset: Recipe) -> None:
+    """Only the parts that differ from the preset are checked, since checking a part imports its library."""
+    unchanged = dict(preset.parts())
     for key, part in recipe.parts():
         try:
             _check_torch(part)
@@ -32,11 +32,11 @@ def check_recipe(recipe: Recipe, trusted: Recipe) -> None:
                 _check_part(part, role=key.partition(".")[0])
         except ValueError as error:
             raise ValueError(f"recipe.{key}: {error}") from None
-    if recipe != trusted:
-        _check_candidates(recipe, trusted)
+    if recipe != preset:
+        _check_candidates(recipe, preset)
 
 
-def _check_candidates(recipe: Recipe, trusted: Recipe) -> None:
+def _check_candidates(recipe: Recipe, preset: Recipe) -> None:
     """Refuses settings that would have no effect."""
     from stackhouse_ml.forecaster import Forecaster
     from stackhouse_ml.forecasters.baselines import BASELINES
@@ -49,7 +49,7 @@ def _check_candidates(recipe: Recipe, trusted: Recipe) -> None:
             raise ValueError(f"recipe.candidates.{name}: a baseline has this name. Choose another")
         if candidate.search and name not in regressors:
             raise ValueError(f"recipe.candidates.{name}.search: only scikit-learn regressors are tuned. Remove it")
-        if candidate.search and not (recipe.tuner or trusted.tuner):
+        if candidate.search and not (recipe.tuner or preset.tuner):
             raise ValueError(
                 f"recipe.candidates.{name}.search: the recipe has no tuner. Add `tuner: grid` or `tuner: tpe`"
             )
@@ -100,8 +100,8 @@ def _built(part: Part) -> Any:
 def _check_arguments(kind: type, arguments: dict[str, Any]) -> None:
     is_ours = kind.__module__.startswith("stackhouse_ml.")
     declared = inspect.signature(kind, eval_str=is_ours).parameters
-    is_open = any(parameter.kind is parameter.VAR_KEYWORD for parameter in declared.values())
-    accepted = list(kind().get_params(deep=False) if is_open else declared)
+    takes_any_keyword = any(parameter.kind is parameter.VAR_KEYWORD for parameter in declared.values())
+    accepted = list(kind().get_params(deep=False) if takes_any_keyword else declared)
     for name, value in arguments.items():
         if name not in accepted:
             raise ValueError(f"'{name}' is not a setting of {kind.__name__}. It has: {', '.join(accepted) or 'none'}")

@@ -23,8 +23,8 @@ def select_features(stages: Mapping[str, Part], training: TrainingSet, results: 
     X = training.offered
     for number, (stage, part) in enumerate(stages.items(), start=1):
         selector, keep = run_stage(part, X, training.y, training.inputs.study_.seed)
-        fates = pd.DataFrame({"feature": X.columns, "score": getattr(selector, "scores_", np.nan), "is_kept": keep})
-        results.add("feature_selection", fates, stage=stage, stage_number=number)
+        outcomes = pd.DataFrame({"feature": X.columns, "score": getattr(selector, "scores_", np.nan), "is_kept": keep})
+        results.add("feature_selection", outcomes, stage=stage, stage_number=number)
         results.collect(selector, model=stage)
         X = X.loc[:, keep]
     return list(X.columns)
@@ -38,7 +38,7 @@ def run_stage(part: Part, X: pd.DataFrame, y: Floats, seed: int) -> tuple[Any, M
 
 
 def correlations(training: TrainingSet) -> pd.DataFrame:
-    """Of every pair among the features and the target, after preprocessing."""
+    """The correlation of every pair among the features and the target, after preprocessing."""
     frame = training.offered.assign(**{training.inputs.study_.target: training.y})
     pairs = pd.DataFrame({method: frame.corr(method).stack() for method in ("pearson", "spearman")})
     return pairs.rename_axis(["feature", "other_feature"]).reset_index()

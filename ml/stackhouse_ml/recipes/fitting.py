@@ -33,7 +33,7 @@ class FittedRecipe:
     validations: list[Forecast]  # the champion's, one for each series
     parameters: dict[str, Any]  # the champion's
     tables: dict[str, pd.DataFrame]
-    last_reading: np.datetime64  # the latest that it has seen
+    last_reading: np.datetime64  # the time of the latest reading that it was fitted to
 
     def refit(self, history: Sequence[Series], study: Study) -> Forecaster:
         """The champion on other rows, with the same features and settings."""
@@ -41,44 +41,44 @@ class FittedRecipe:
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _FittedCandidate:
     model: Forecaster
     validations: list[Forecast]
     parameters: dict[str, Any]
 
 
 def fit_recipe(recipe: Recipe, history: Sequence[Series], study: Study) -> FittedRecipe:
-    contest = _Contest(recipe, history, study)
-    entries = {name: contest.enter(name) for name in recipe.candidates}
-    contenders = {name: entry for name, entry in entries.items() if not recipe.candidates[name].comparator}
-    champion = _least_error(contenders, history)
-    models = {name: entry.model for name, entry in entries.items()}
-    best = entries[champion]
+    fitter = _CandidateFitter(recipe, history, study)
+    fitted = {name: fitter.fit(name) for name in recipe.candidates}
+    eligible = {name: candidate for name, candidate in fitted.items() if not recipe.candidates[name].comparator}
+    champion = _least_error(eligible, history)
+    models = {name: candidate.model for name, candidate in fitted.items()}
+    best = fitted[champion]
     last_reading = np.concatenate([series.ts[series.usable] for series in history]).max()
-    return FittedRecipe(models, champion, best.validations, best.parameters, contest.results.tables(), last_reading)
+    return FittedRecipe(models, champion, best.validations, best.parameters, fitter.results.tables(), last_reading)
 
 
-class _Contest:
-    """Holds what the candidates share, each piece made when one of them first needs it."""
+class _CandidateFitter:
+    """Fits and validates candidates. The training sets that they share are made when the first of them needs one."""
 
     def __init__(self, recipe: Recipe, history: Sequence[Series], study: Study) -> None:
         self.recipe, self.history, self.study = recipe, history, study
         self.results = Results()
 
-    def enter(self, name: str) -> _Entry:
+    def fit(self, name: str) -> _FittedCandidate:
         candidate = self.recipe.candidates[name]
         built = candidate.build(self.study.seed)
         parameters = {"use": candidate.use, **candidate.arguments}
         if not isinstance(built, Forecaster):
-            return self._enter_regressor(name, built, parameters)
+            return self._fit_regressor(name, built, parameters)
         _, fit_seconds = _timed(lambda: built.fit(self.history, self.study))
         validations = built.predict_held_out(self.history, self.study)
         if len(self.recipe.candidates) > 1:
             self._record(name, validations, fit_seconds=fit_seconds)
-        return _Entry(built, validations, parameters)
+        return _FittedCandidate(built, validations, parameters)
 
-    def _enter_regressor(self, name: str, regressor: Any, parameters: dict[str, Any]) -> _Entry:
-        early, whole = self._early, self._whole
+    def _fit_regressor(self, name: str, regressor: Any, parameters: dict[str, Any]) -> _FittedCandidate:
+        early, whole = self._before_validation, self._whole
         candidate, tune_seconds = self.recipe.candidates[name], None
         model = Tabular(regressor, clone(early.inputs), self.recipe.monotone, candidate.max_rows)
         if candidate.search and self.recipe.tuner:
@@ -100,7 +100,7 @@ class _Contest:
         in_sample = scores(whole.y[sample], model.predict_matrix(whole.matrix(model.window).iloc[sample]))
         self.results.add("candidate_scores", in_sample, model=name, period="training")
         self.results.collect(model, model=name)
-        return _Entry(model, validations, parameters | {"features": whole.inputs.selected})
+        return _FittedCandidate(model, validations, parameters | {"features": whole.inputs.selected})
 
     def _record(self, name: str, validations: list[Forecast], **seconds: float | None) -> None:
         pairs = zip(self.history, validations, strict=True)
@@ -110,7 +110,7 @@ class _Contest:
         self.results.add("candidate_timings", seconds, model=name)
 
     @cached_property
-    def _early(self) -> TrainingSet:
+    def _before_validation(self) -> TrainingSet:
         training = Inputs(self.recipe).prepare(hold_out(self.history, self.study)[0], self.study)
         if self.recipe.selection:
             self.results.add("feature_correlations", correlations(training))
@@ -119,16 +119,16 @@ class _Contest:
 
     @cached_property
     def _whole(self) -> TrainingSet:
-        training = clone(self._early.inputs).prepare(self.history, self.study)
+        training = clone(self._before_validation.inputs).prepare(self.history, self.study)
         self.results.collect(training.inputs.imputer_)
         return training
 
 
-def _least_error(entries: dict[str, _Entry], history: Sequence[Series]) -> str:
-    """By absolute error, on the rows that every entry was validated on."""
-    errors = dict.fromkeys(entries, 0.0)
-    for number, series in enumerate(history if len(entries) > 1 else ()):
-        forecasts = {name: entry.validations[number] for name, entry in entries.items()}
+def _least_error(fitted: dict[str, _FittedCandidate], history: Sequence[Series]) -> str:
+    """The candidate with the least absolute error, on the rows that all of them were validated on."""
+    errors = dict.fromkeys(fitted, 0.0)
+    for number, series in enumerate(history if len(fitted) > 1 else ()):
+        forecasts = {name: candidate.validations[number] for name, candidate in fitted.items()}
         shared = reduce(np.intersect1d, (forecast.steps.row for forecast in forecasts.values()))
         for name, forecast in forecasts.items():
             error = np.abs(forecast.predicted - series.target[forecast.steps.row])

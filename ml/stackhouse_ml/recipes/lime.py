@@ -1,4 +1,4 @@
-"""LIME: the line that best mimics a model near one prediction."""
+"""LIME: the linear model that best approximates a model near one prediction."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,7 +19,10 @@ KERNEL_WIDTH = 0.75  # times the root of the number of features, in units of the
 
 @dataclass(eq=False, repr=False)
 class Lime(BaseEstimator):
-    """Explains the last `steps` of those that get SHAP values, from `samples` draws `spread` deviations wide."""
+    """Explains the last `steps` of those that get SHAP values, each from `samples` perturbed copies of its features.
+
+    `spread` is the size of the perturbations, in standard deviations of each feature.
+    """
 
     model: str | None = None
     steps: PositiveInt = 48
@@ -31,13 +34,13 @@ class Lime(BaseEstimator):
         name, model = subject.regressor(self.model)
         features = model.inputs_.selected
         mean, deviation = model.mean_[features].to_numpy(), model.deviation_[features].to_numpy()
-        moves = np.random.default_rng(self.random_state).normal(0, self.spread, (self.samples, len(features)))
+        shifts = np.random.default_rng(self.random_state).normal(0, self.spread, (self.samples, len(features)))
         for series, explained in zip(subject.group, subject.explained, strict=True):
             steps = explained[series.predictable[explained.row] & ~series.known_off[explained.row]][-self.steps :]
             if not len(steps):
                 continue
             X = model.inputs_.matrix(series, steps, model.window)
-            weights, fits = local_lines(model.predict_matrix, X, moves, np.tile(deviation, model.window))
+            weights, fits = local_lines(model.predict_matrix, X, shifts, np.tile(deviation, model.window))
             scores = (X[features].to_numpy() - mean) / np.where(deviation > 0, deviation, 1.0)
             rows = {
                 "ts": series.ts[steps.row].repeat(len(features)),
@@ -51,11 +54,11 @@ class Lime(BaseEstimator):
 
 
 def local_lines(
-    predict: Callable[[pd.DataFrame], Floats], X: pd.DataFrame, moves: Floats, deviation: Floats
+    predict: Callable[[pd.DataFrame], Floats], X: pd.DataFrame, shifts: Floats, deviation: Floats
 ) -> tuple[Floats, Floats]:
-    """Each row's slopes per standard deviation, and their R². A feature moves as one through a whole window."""
-    closeness = np.exp(-np.mean(moves**2, axis=1) / (2 * KERNEL_WIDTH**2 * moves.var()))
-    nearby = X.to_numpy()[:, None] + np.tile(moves, X.shape[1] // moves.shape[1]) * deviation
+    """Each row's slopes per standard deviation, and their R². A feature shifts alike through a whole window."""
+    closeness = np.exp(-np.mean(shifts**2, axis=1) / (2 * KERNEL_WIDTH**2 * shifts.var()))
+    nearby = X.to_numpy()[:, None] + np.tile(shifts, X.shape[1] // shifts.shape[1]) * deviation
     predicted = predict(pd.DataFrame(nearby.reshape(-1, X.shape[1]), columns=X.columns)).reshape(len(X), -1).T
-    line = LinearRegression().fit(moves, predicted, closeness)
-    return line.coef_, r2_score(predicted, line.predict(moves), sample_weight=closeness, multioutput="raw_values")
+    line = LinearRegression().fit(shifts, predicted, closeness)
+    return line.coef_, r2_score(predicted, line.predict(shifts), sample_weight=closeness, multioutput="raw_values")

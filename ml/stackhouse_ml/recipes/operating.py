@@ -4,16 +4,17 @@ import numpy as np
 import pandas as pd
 
 from stackhouse_ml.features import Features
+from stackhouse_ml.forecasters.plant.operation import LOAD
 from stackhouse_ml.monitoring.bands import trailing
+from stackhouse_ml.readings.evidence import GJ_PER_MWH
 from stackhouse_ml.series import Floats, Series
-from stackhouse_ml.study import HOURS_PER_STEP, Study
+from stackhouse_ml.study import HOURS_PER_STEP, OPERATING_TIME, Study
 
-LOAD, HEAT, TIME = "gross_load_mw", "heat_input_gj", "operating_time_hours"
-GJ_PER_MWH = 3.6
+HEAT = "heat_input_gj"
 
 
 def ahead(series: Series, study: Study, features: Features) -> dict[str, Floats]:
-    """What each step's own known values give."""
+    """The features that come from known values alone."""
     known, columns = series.known, {}
     for width in features.accumulated_ramps if LOAD in known else ():
         columns[f"{LOAD}_ramp_{width}"] = trailing(known[LOAD].diff().abs().to_numpy(), width).sum(axis=1)
@@ -39,11 +40,11 @@ def past(series: Series, study: Study, features: Features) -> dict[str, Floats]:
 
 
 def _hours(series: Series, study: Study) -> pd.Series:
-    """Load is an average over the running time."""
+    """The running time of each step, which load is an average over."""
     whole = pd.Series(float(HOURS_PER_STEP[study.grain]), series.known.index)
-    return series.known.get(TIME, whole)
+    return series.known.get(OPERATING_TIME, whole)
 
 
 def _efficiency(generation: pd.Series, heat: pd.Series) -> pd.Series:
-    """A step with no heat input has none."""
+    """In percent. It is NaN for a step with no heat input."""
     return (100 * GJ_PER_MWH * generation / heat.where(heat > 0)).clip(0, 100)

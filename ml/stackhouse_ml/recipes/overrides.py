@@ -1,4 +1,4 @@
-"""Lays a user's settings over a preset."""
+"""Applies a user's settings to a preset."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -94,7 +94,7 @@ class Recipe(BaseModel):
     analyses: dict[str, Part] = {}
 
     @model_validator(mode="after")
-    def _has_a_contender(self) -> Self:
+    def _has_a_possible_champion(self) -> Self:
         if all(candidate.comparator for candidate in self.candidates.values()):
             raise ValueError("every candidate is a comparator. Set `comparator: false` on one")
         return self

@@ -38,7 +38,7 @@ class Tabular(Forecaster):
 
     @property
     def tables_(self) -> dict[str, pd.DataFrame]:
-        """The regressor's, with its training curves in the target's unit."""
+        """The regressor's diagnostic tables, with its training curves in the target's unit."""
         tables = dict(getattr(self.regressor_, "tables_", {}))
         if (curves := tables.get("training_curves")) is not None:
             tables["training_curves"] = curves.assign(rmse=curves.rmse * self.scale_)
@@ -80,6 +80,6 @@ class Tabular(Forecaster):
         return Explanation(pd.DataFrame(self.scale_ * shap, columns=values.columns), values, baseline)
 
     def feature_values(self, series: Series, steps: Steps, X: pd.DataFrame) -> pd.DataFrame:
-        """As they were before preprocessing, unless it made them."""
+        """The features' values before preprocessing. One that preprocessing made has its value from `X`."""
         raw = self.inputs_.raw(series, steps)
         return pd.DataFrame({name: (raw if name in raw else X)[name].to_numpy() for name in self.inputs_.selected})

@@ -21,8 +21,8 @@ from stackhouse_ml.sklearn_parts.sigmoid_network import (
 )
 from stackhouse_ml.splits import sample_rows
 
-SEED_NEIGHBOURS = 200
-SEED_NOISE = 0.01
+SEED_NEIGHBOURS = 200  # the rows that each particle is adapted to
+SEED_NOISE = 0.01  # the standard deviation of the noise that is added to a particle's weights
 
 
 @dataclass(eq=False, repr=False)
@@ -62,7 +62,7 @@ class FeedforwardNetwork(RegressorMixin, BaseEstimator):
         return initial_weights(X.shape[1], self.hidden, rng)
 
     def _record(self, curve: str, path: list[Floats], X: Floats, y: Floats) -> Floats:
-        """Notes the error along a path of weights, and returns its end."""
+        """Adds a training curve with the error of each set of weights in `path`, and returns the last set."""
         errors = [self.scale_ * np.sqrt(loss(weights, X, y, 0.0)) for weights in path]
         rows = pd.DataFrame({"curve": curve, "iteration": range(len(path)), "rmse": errors})
         self.tables_["training_curves"] = pd.concat([self.tables_.get("training_curves"), rows], ignore_index=True)

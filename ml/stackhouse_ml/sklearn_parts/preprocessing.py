@@ -18,7 +18,7 @@ from sklearn.impute import KNNImputer
 from stackhouse_ml.series import Floats, Mask, Series
 from stackhouse_ml.splits import sample_rows
 
-FEWEST_VALUES = 8  # for an ARIMA fit
+MIN_VALUES = 8  # for an ARIMA fit
 # Between these the transform has no asymptote. Left free, a column that is nearly always 1, such as operating time,
 # gets a power in the hundreds, which squashes all its other values into one.
 POWERS = (0.0, 2.0)
@@ -55,14 +55,14 @@ class ArimaImputer(BaseEstimator):
             for name in known:
                 values = known[name].to_numpy(float)
                 present = ~np.isnan(values)
-                if present.sum() < FEWEST_VALUES:
+                if present.sum() < MIN_VALUES:
                     continue
                 near = binary_dilation(present, iterations=self.reach)
                 wanted = near & ~present & ~np.isnan(series.target)
                 if wanted.any():
-                    guesses = self._smoothed(values, near)[wanted]
-                    known.loc[wanted, name] = guesses
-                    rows = {"entity": series.entity, "ts": series.ts[wanted], "variable": name, "value": guesses}
+                    estimates = self._smoothed(values, near)[wanted]
+                    known.loc[wanted, name] = estimates
+                    rows = {"entity": series.entity, "ts": series.ts[wanted], "variable": name, "value": estimates}
                     flagged.append(pd.DataFrame(rows))
             filled.append(series.with_known(known))
         self.tables_ = {"imputed_values": pd.concat(flagged)} if flagged else {}

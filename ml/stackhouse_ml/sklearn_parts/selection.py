@@ -22,7 +22,7 @@ from stackhouse_ml.series import Floats, Mask
 from stackhouse_ml.splits import sample_rows, time_folds
 
 Share = Annotated[float, Field(ge=0, le=1)]
-PERMUTED_ROWS = 2000
+PERMUTED_ROWS = 2000  # permutation importance is measured on at most this many validation rows
 
 
 class Selector(SelectorMixin, BaseEstimator):
@@ -65,8 +65,8 @@ class Spearman(Pearson):
 class RedundancyFilter(Selector):
     """Of two features correlated above `threshold`, keeps the one that is closer to the target.
 
-    The other stays too if, with all that was kept before it allowed for, it still correlates with the target above
-    `rescue`: the last reading moves with load, yet it alone tells how the unit has drifted.
+    The other stays too if its partial correlation with the target, given the features kept so far, is above `rescue`.
+    For example, the last reading is correlated with load, but only it shows how the unit has drifted.
     """
 
     threshold: Share = 0.9
@@ -107,7 +107,7 @@ class VifElimination(Selector):
 
 
 def partial_correlation(x: Floats, y: Floats, given: Floats) -> float:
-    """The correlation of what a line in the columns of `given` leaves of each: 0 if it leaves nothing."""
+    """The correlation of the residuals of `x` and `y` after regression on `given`, or 0 if either has none."""
     pair, given = np.column_stack([x, y]), np.column_stack([given, np.ones(len(y))])
     left = pair - given @ np.linalg.lstsq(given, pair)[0]
     has_variance = (left.std(axis=0) > 1e-9 * np.abs(pair).max(axis=0)).all()
@@ -121,7 +121,7 @@ def _correlations(X: pd.DataFrame, y: Floats, method: Literal["pearson", "spearm
 
 @dataclass(eq=False, repr=False)
 class PartialAutocorrelation(Selector):
-    """Scores a lag by its correlation with the target once the same variable's shorter lags are allowed for.
+    """Scores a lag by its partial correlation with the target, given the same variable's shorter lags.
 
     It stays if that is over `standard_errors` from zero. Features that are not lags all stay.
     """
@@ -247,11 +247,11 @@ class NeighbourhoodComponents(Selector):
     def _select(self, X: pd.DataFrame, y: Floats) -> tuple[Floats, Mask]:
         sample = sample_rows(len(X), max(self.rows, 2), self.random_state)
         values, target = scale(X.to_numpy()[sample]), scale(y[sample])
-        gaps, misses = np.abs(values[:, None] - values), np.abs(target[:, None] - target)
+        x_gaps, y_gaps = np.abs(values[:, None] - values), np.abs(target[:, None] - target)
         found = minimize(
             expected_error,
             np.ones(X.shape[1]),
-            args=(gaps, misses, self.penalty / len(sample)),
+            args=(x_gaps, y_gaps, self.penalty / len(sample)),
             jac=True,
             method="L-BFGS-B",
             options={"maxiter": self.iterations},
@@ -260,11 +260,11 @@ class NeighbourhoodComponents(Selector):
         return weights, weights >= self.threshold * weights.max()
 
 
-def expected_error(roots: Floats, gaps: Floats, misses: Floats, penalty: float) -> tuple[float, Floats]:
+def expected_error(roots: Floats, x_gaps: Floats, y_gaps: Floats, penalty: float) -> tuple[float, Floats]:
     """The penalised error of predicting each row by a random neighbour, and its gradient in the weights' roots."""
-    distance = gaps @ roots**2
+    distance = x_gaps @ roots**2
     np.fill_diagonal(distance, np.inf)
     chance = softmax(-distance, axis=1)
-    expected = (chance * misses).sum(axis=1)
-    slope = np.tensordot(chance * (expected[:, None] - misses), gaps, axes=2) / len(misses)
+    expected = (chance * y_gaps).sum(axis=1)
+    slope = np.tensordot(chance * (expected[:, None] - y_gaps), x_gaps, axes=2) / len(y_gaps)
     return expected.mean() + penalty * roots @ roots, 2 * roots * (slope + penalty)

@@ -11,10 +11,10 @@ from scipy.special import expit
 
 from stackhouse_ml.series import Floats
 
-FIRST_DAMPING, LEAST_DAMPING, MOST_DAMPING = 1e-2, 1e-9, 1e6
+FIRST_DAMPING, MIN_DAMPING, MAX_DAMPING = 1e-2, 1e-9, 1e6
 TOLERANCE = 1e-4  # the share of the loss that an epoch must remove for training to go on
 BLOCK_ROWS = 4096
-INERTIA, PULL = 0.729, 1.494  # Clerc's constriction values, under which a swarm settles
+INERTIA, ACCELERATION = 0.729, 1.494  # Clerc's constriction values, under which a swarm settles
 
 
 def initial_weights(inputs: int, hidden: int, rng: np.random.Generator) -> Floats:
@@ -53,12 +53,12 @@ def levenberg_marquardt(weights: Floats, X: Floats, y: Floats, epochs: int, deca
             proposed = weights + cho_solve(cho_factor(curvature + damping * identity), descent)
             if (reached := loss(proposed, X, y, decay)) < current:
                 break
-            if (damping := damping * 10) > MOST_DAMPING:
+            if (damping := damping * 10) > MAX_DAMPING:
                 return path
         path.append(weights := proposed)
         if reached > current * (1 - TOLERANCE):
             break
-        current, damping = reached, max(damping / 10, LEAST_DAMPING)
+        current, damping = reached, max(damping / 10, MIN_DAMPING)
     return path
 
 
@@ -76,7 +76,7 @@ def particle_swarm(
     bests, best_costs = positions.copy(), cost(positions)
     path = [bests[best_costs.argmin()].copy()]
     for _ in range(iterations):
-        own, shared = PULL * rng.random((2, *positions.shape))
+        own, shared = ACCELERATION * rng.random((2, *positions.shape))
         velocities = INERTIA * velocities + own * (bests - positions) + shared * (path[-1] - positions)
         positions = positions + velocities
         costs = cost(positions)

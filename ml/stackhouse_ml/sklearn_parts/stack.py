@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator, RegressorMixin, clone
 from stackhouse_ml.series import Floats
 from stackhouse_ml.splits import time_folds
 
-VALIDATED_SHARE = 0.8
+VALIDATED_SHARE = 0.8  # the latest share of the rows, which get out-of-fold predictions
 
 
 @dataclass(eq=False, repr=False)

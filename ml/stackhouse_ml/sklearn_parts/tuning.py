@@ -15,7 +15,7 @@ from sklearn.model_selection import ParameterGrid
 from stackhouse_ml.recipes.spec import Range, Space
 
 FoldErrors = Callable[[dict[str, Any]], Iterator[float]]  # fits a fold only when its error is asked for
-RANDOM_SHARE = 1 / 3  # of the trials, drawn blind before the estimator takes over
+RANDOM_SHARE = 1 / 3  # this share of the trials is drawn at random, before TPE starts to choose them
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ def resolve(preset="three_stage", **overrides):
 @pytest.mark.parametrize("name", presets.names())
 def test_a_preset_passes_the_checks_on_users_parts_and_survives_json(name):
     recipe = resolve(name)
-    checks.check_recipe(recipe, trusted=Recipe(name="other", candidates={"other": "linear"}))
+    checks.check_recipe(recipe, preset=Recipe(name="other", candidates={"other": "linear"}))
     restored = Recipe.model_validate_json(recipe.model_dump_json())
     assert list(restored.parts()) == list(recipe.parts())
 

@@ -20,7 +20,7 @@ IN_ROWS = {metric: first for metric, (first, *_) in IN_HEADERS.items()} | {
     "kg/m3": "lb/ft3",
 }
 # No gas holds this many MJ/m3, and no oil so few.
-LEAST_FOR_LIQUIDS = 1000
+MIN_LIQUID_MJ_PER_M3 = 1000
 
 
 def in_us_units(sheet: pd.DataFrame) -> pd.DataFrame:
@@ -36,7 +36,7 @@ def in_us_units(sheet: pd.DataFrame) -> pd.DataFrame:
 
 def _rows_converted(sheet: pd.DataFrame) -> pd.DataFrame:
     amounts, metric = sheet.filter(AMOUNTS), sheet[MEASURE]
-    is_liquid = (metric == "MJ/m3") & (amounts.max(axis=1) > LEAST_FOR_LIQUIDS)
+    is_liquid = (metric == "MJ/m3") & (amounts.max(axis=1) > MIN_LIQUID_MJ_PER_M3)
     units = metric.replace(IN_ROWS).mask(is_liquid, "Btu/gal")
     sizes = [_size(unit, own) if own in IN_ROWS else 1 for unit, own in zip(units, metric, strict=True)]
     return sheet.assign(

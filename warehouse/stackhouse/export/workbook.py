@@ -8,8 +8,8 @@ import xlsxwriter
 
 from stackhouse.errors import UserError
 
-MOST_ROWS = 2**20 - 1
-WIDEST_PIXELS = 800
+MAX_ROWS = 2**20 - 1
+MAX_COLUMN_PIXELS = 800
 
 
 def to_workbook(sheets: dict[str, pd.DataFrame]) -> bytes:
@@ -21,7 +21,7 @@ def to_workbook(sheets: dict[str, pd.DataFrame]) -> bytes:
             for pattern in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm", "#,##0.0", "0.0####")
         )
         for title, rows in sheets.items():
-            if len(rows) > MOST_ROWS:
+            if len(rows) > MAX_ROWS:
                 raise UserError(f"{title} has more rows than a worksheet holds. Use `stackhouse sql --format csv`.")
             sheet = book.add_worksheet(title)
             for column, (header, values) in enumerate(rows.items()):
@@ -36,7 +36,7 @@ def to_workbook(sheets: dict[str, pd.DataFrame]) -> bytes:
                         style = None if isinstance(value, int) else large if abs(value) >= 100 else small
                         sheet.write_number(row + 1, column, value, style)
             sheet.freeze_panes(1, 0)
-            sheet.autofit(WIDEST_PIXELS)
+            sheet.autofit(MAX_COLUMN_PIXELS)
             for column in range(rows.shape[1]):
                 if rows.dtypes.iloc[column].kind in "Mf":
                     sheet.set_column(column, column, max(17, len(rows.columns[column]) + 2))

@@ -1,4 +1,4 @@
-"""What only several files together can show: a variable in two units, and a series that jumps a thousandfold."""
+"""Checks across files: a variable that is in two units of measure, and a series that jumps a thousandfold."""
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ from stackhouse.errors import UserError
 from stackhouse.variables import catalogue, describe
 from stackhouse.variables.units import to_unit
 
-SMALLEST_JUMP = 200
+MIN_JUMP = 200  # a series that changes this many times from one file to the next gets a finding
 
 
 def agreed_variables(columns: pa.Table) -> pd.DataFrame:
@@ -16,7 +16,7 @@ def agreed_variables(columns: pa.Table) -> pd.DataFrame:
     variables = {name: vars(variable) for name, variable in catalogue().items()}
     first: dict[tuple[str | None, str], dict[str, str]] = {}
     problems = {}
-    # Plants come last, since their totals depend on the roll-up.
+    # Plant files come last, so that their roll-up wins. Only their totals depend on it.
     for row in sorted(columns.to_pylist(), key=lambda row: row["dataset"] is None):
         name, other = row["variable"], first.setdefault((row["dataset"], row["variable"]), row)
         if row["roll_up"] != other["roll_up"] or not _are_same_unit(row["unit"], other["unit"]):
@@ -32,12 +32,12 @@ def agreed_variables(columns: pa.Table) -> pd.DataFrame:
 
 
 def jumps_of_scale(sizes: pd.DataFrame) -> pd.DataFrame:
-    """Findings. A jump that can only be a change of unit is refused, since nothing tells which file is right."""
+    """A finding for each jump. One that can only be a change of unit is refused, since either file may be wrong."""
     sizes = sizes.sort_values(["start", "file_order"])
     earlier = sizes.groupby(["entry", "entity", "variable"])[["file", "last_size"]].shift()
     steps = sizes.assign(other=earlier["file"], digits=np.log10(sizes["first_size"] / earlier["last_size"]).abs())
-    steps = steps.dropna(subset="digits").assign(is_jump=lambda rows: rows["digits"] >= np.log10(SMALLEST_JUMP))
-    # In an outage every reading falls together. A unit of measure changes for one variable, in all that have it.
+    steps = steps.dropna(subset="digits").assign(is_jump=lambda rows: rows["digits"] >= np.log10(MIN_JUMP))
+    # In an outage, all of an entity's variables fall together. A change of unit hits one variable of most entities.
     is_alone = steps.groupby(["file", "entity"])["is_jump"].transform(lambda own: len(own) == 1 or not own.all())
     is_thousands = steps["is_jump"] & (((steps["digits"] + 1.5) % 3 - 1.5).abs() < 0.15) & is_alone
     is_shared = is_thousands.groupby([steps["file"], steps["variable"]]).transform("mean") > 0.5

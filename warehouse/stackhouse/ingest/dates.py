@@ -50,7 +50,7 @@ class DateReader:
     def read(self, cells: pa.Array) -> Stamps:
         if self._sheet.options.time_format and not pa.types.is_temporal(cells.type):
             return self._read_as(self._sheet.options.time_format, cells)
-        # ISO times need none of the work below. A failed cast is slow, so one cell is tried first.
+        # ISO 8601 times need none of the work below. A failed cast is slow, so one cell is tried first.
         with suppress(pa.ArrowInvalid):
             if is_text(cells) and cells.drop_null()[:1].cast(pa.timestamp("us")):
                 cells = cells.cast(pa.timestamp("us"))
@@ -95,15 +95,15 @@ class DateReader:
         return [(dict(zip(yearless, months, strict=True)).get(text), MONTH) for text in days]
 
     def _order(self, days: list[str]) -> str:
-        """The rest of the column is read only if these days leave a doubt."""
+        """The order of day and month. The rest of the column is read only if these days fit more than one order."""
         if self._narrow(days):
             for cells in takewhile(lambda _: len(self._orders) > 1, self._whole_column()):
                 self._narrow(_split(cells.cast(pa.string()).fill_null("").unique())[0].unique().to_pylist())
             if self._usual_order in self._orders:
                 self._orders = [self._usual_order]
-            elif doubt := self._narrow(days):
+            elif ambiguous := self._narrow(days):
                 orders = " or ".join(self._orders)
-                raise self._refusal(doubt, "that read more than one way", f"date_order:` to {orders}")
+                raise self._refusal(ambiguous, "that read more than one way", f"date_order:` to {orders}")
         return self._orders[0]
 
     def _narrow(self, days: list[str]) -> str | None:
@@ -118,8 +118,8 @@ class DateReader:
             self._orders = left
         return next((text for text, found in readings.items() if len({found[o] for o in self._orders}) > 1), None)
 
-    def _refusal(self, text: str, doubt: str, setting: str) -> UserError:
-        return self._sheet.error(f"has dates such as {text!r} {doubt}. Set `{setting} for it under `sources:`.")
+    def _refusal(self, text: str, problem: str, setting: str) -> UserError:
+        return self._sheet.error(f"has dates such as {text!r} {problem}. Set `{setting} for it under `sources:`.")
 
 
 @lru_cache(maxsize=2**16)
@@ -167,26 +167,26 @@ def to_times_of_day(cells: pa.Array) -> np.ndarray:
 
 
 def mistyped_years(times: np.ndarray, entities: np.ndarray) -> np.ndarray:
-    """Which rows would be in step with the rows around them, but for their year."""
-    strays, at = np.zeros(len(times), bool), np.flatnonzero(~np.isnat(times))
+    """Which rows have a mistyped year: with another year, they would fit between the rows around them."""
+    is_mistyped, at = np.zeros(len(times), bool), np.flatnonzero(~np.isnat(times))
     at = at[np.argsort(entities[at], kind="stable")]
     days, is_new = times[at].astype("datetime64[D]").astype(int), np.diff(entities[at], prepend=-2) != 0
     is_jump = (np.abs(np.diff(days, prepend=0)) > 300) & ~is_new
     if not is_jump.any():
-        return strays
+        return is_mistyped
     number = (is_jump | is_new).cumsum() - 1
     runs = pd.Series(days).groupby(number).agg(["first", "last", "size", "nunique"])
     span = (runs["last"] - runs["first"]).abs()
     runs = runs.assign(entity=entities[at][is_jump | is_new], pace=span / (runs["nunique"] - 1))
     before, after = (runs.groupby("entity").shift(by) for by in (1, -1))
-    # At either end of a file only one row may stray, and the pace of the others stands in for the gap.
+    # At either end of a file only a single row can count as mistyped, and the others' spacing stands in for the gap.
     lone_step = before["pace"].fillna(after["pace"]).where(runs["size"] == 1)
     step = (after["first"] - before["last"]).abs().fillna(lone_step)
     away = (runs["first"] - before["last"].fillna(after["first"])).abs()
-    is_in_step = (((away + 182) % 365.25 - 182).abs() <= step + 2) | (away > 5 * 365)
-    is_stray = is_in_step & (span <= step) & (step <= (62 if runs["nunique"].sum() >= 5 else 0))
-    strays[at] = is_stray.to_numpy()[number] & (is_stray.sum() <= max(1, runs["nunique"].sum() / 50))
-    return strays
+    fits_neighbours = (((away + 182) % 365.25 - 182).abs() <= step + 2) | (away > 5 * 365)
+    is_mistyped_run = fits_neighbours & (span <= step) & (step <= (62 if runs["nunique"].sum() >= 5 else 0))
+    is_mistyped[at] = is_mistyped_run.to_numpy()[number] & (is_mistyped_run.sum() <= max(1, runs["nunique"].sum() / 50))
+    return is_mistyped
 
 
 def _stamps(clock: np.ndarray, is_utc: bool, length: int = 0) -> Stamps:
@@ -217,7 +217,7 @@ def _to_offset(text: str) -> timedelta | None:
 
 
 def _split(cells: pa.Array) -> list[pa.Array]:
-    """Day, clock and offset. Each has few distinct values, even in a year of minutes."""
+    """Splits times into day, clock and offset. Each has few distinct values, even in a year of minutes."""
     if pc.all(pc.match_substring_regex(cells, r"^[\d./-]+ \d\d?:\d\d(:\d\d)?$")).as_py():  # far quicker to split
         halves = pc.split_pattern(cells, " ")
         return [pc.list_element(halves, 0), pc.list_element(halves, 1), pa.repeat("", len(cells))]

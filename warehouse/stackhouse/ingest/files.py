@@ -84,7 +84,7 @@ def matches(name: str, *patterns: str) -> bool:
 
 @contextmanager
 def blaming(name: str) -> Iterator[None]:
-    """Turn a library's complaint about a file into a message that names it."""
+    """Turns a library's error about a file into a message that names the file and the fix."""
     try:
         yield
     except UnicodeError:

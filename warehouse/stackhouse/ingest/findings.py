@@ -1,4 +1,4 @@
-"""What became of a sheet's rows, for `source_files` and `data_issues`."""
+"""Counts the rows of a sheet that were kept or set aside, and says why, for `source_files` and `data_issues`."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -38,7 +38,7 @@ class Findings:
         rows: np.ndarray | Sequence[Any] = (None,),
         keys: pd.DataFrame | None = None,
     ) -> None:
-        """`problem` may word the finding for a position in `rows`. `keys` may have each row's `entity` and `ts`."""
+        """`problem` is the text, or a function from a position in `rows` to it. `keys` may have `entity` and `ts`."""
         for at, row in enumerate(rows[: max(0, LISTED_PER_KIND - self._counts[kind, action])]):
             text, where = problem if isinstance(problem, str) else problem(at), {} if keys is None else keys.iloc[at]
             place = {"source_row": row, "entity": where.get("entity") or None, "ts": where.get("ts")}

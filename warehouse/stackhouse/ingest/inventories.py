@@ -55,7 +55,7 @@ def inventory_rows(
 
 
 def rows_by_gas(table: Table, publisher: str, cells: pd.DataFrame, parents: Mapping[str, str]) -> Rows:
-    """A download with no CO2 of its own is a dataset apart, so that CO2-equivalent never meets CO2 in one series."""
+    """A download that lacks CO2 becomes a separate dataset, so that no series mixes CO2 and CO2-equivalent."""
     gas = min(cells["gas"].unique(), key=lambda gas: (gas != "co2", gas != "ghg", gas))
     dataset = publisher if gas == "co2" else f"{publisher}_{gas}"
     if gas != "co2":
@@ -65,7 +65,7 @@ def rows_by_gas(table: Table, publisher: str, cells: pd.DataFrame, parents: Mapp
 
 
 def _wide(batch: Batch, labels: list[str]) -> pd.DataFrame:
-    """Notes below a table have no numbers, and are no loss."""
+    """Rows with no numbers, such as the notes below a table, are left out without a finding."""
     years = pd.DataFrame({name: batch.number(name) for name in batch.cells if name.isdigit()})
     has_number = years.notna().any(axis=1).to_numpy()
     rows = batch.where(has_number)

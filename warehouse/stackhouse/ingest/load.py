@@ -21,7 +21,7 @@ from stackhouse.workspace import Workspace, dbt_project
 
 LIBRARIES = ("pyarrow", "pandas", "pint", "python-calamine", "tzdata")
 # Each reader holds a few blocks in memory, and more than this gain little.
-MOST_READERS = 8
+MAX_READERS = 8
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,9 @@ class Loaded:
 
 
 def load(workspace: Workspace, settings: SourceSettings) -> Loaded:
-    """A file that cannot be read is a problem, and the others are read all the same."""
+    """A file that cannot be read is listed in `problems`, and the other files are still read."""
     stored, files = store.Store(workspace.store / "files"), find_files(workspace.data)
-    pool = ThreadPoolExecutor(min(pa.cpu_count(), MOST_READERS))
+    pool = ThreadPoolExecutor(min(pa.cpu_count(), MAX_READERS))
     try:
         jobs = pool.map(partial(_read_file, stored, settings), files, files.values())
         reads = list(track(jobs, len(files), "reading"))

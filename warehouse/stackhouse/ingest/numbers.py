@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 BLANKS = {"", "-", "--", "\u2013", "\u2014", "..", "na", "n/a", "#n/a", "nan", "null", "none"}
-# An inventory's keys: not occurring and included elsewhere are zero; not estimated and confidential are unknown.
+# The notation keys of UNFCCC inventories. Not occurring (NO) and included elsewhere (IE) are zero. Not estimated (NE)
+# and confidential (C) are unknown.
 NOTATION_KEYS = r"(?i)^\s*(NO|IE|NA|NE|C)(\s*[,/;]\s*(NO|IE|NA|NE|C))*\s*$"
 SPELLINGS = {
     mark: rf"^[-+]?((\d+|[1-9]\d{{0,2}}({group}\d{{2,3}})*{group}\d{{3}})([{mark}]\d*)?|[{mark}]\d+)(e[-+]?\d+)?$"
@@ -23,7 +24,7 @@ YEAR = re.compile(
 def to_numbers(cells: pa.Array, decimal: str = ".") -> tuple[np.ndarray, np.ndarray]:
     """The values, with NaN where there is none, and which cells were neither blank nor a number.
 
-    `decimal` settles only cells such as 1,234.
+    `decimal` matters only for cells that could be read either way, such as 1,234.
     """
     try:
         if decimal == "." or not is_text(cells):
@@ -48,8 +49,8 @@ def decimal_marks(cells: pa.Array) -> tuple[set[str], str | None]:
     distinct = cells.drop_null().unique()
     point, comma = (_read_with(_plain(distinct), mark) for mark in ".,")
     marks = {mark for mark, own in {".": point, ",": comma}.items() if (np.isnan(point + comma) > np.isnan(own)).any()}
-    doubts = distinct.filter(pa.array(np.abs(point - comma) > 0))
-    return marks, doubts[0].as_py() if len(doubts) else None
+    ambiguous = distinct.filter(pa.array(np.abs(point - comma) > 0))
+    return marks, ambiguous[0].as_py() if len(ambiguous) else None
 
 
 def without_notation_keys(cells: pa.Array) -> pa.Array:

@@ -36,7 +36,7 @@ class RawTable:
         return pa.table([_column(given.get(field.name), field.type, length) for field in self.schema], self.schema)
 
     def stack(self, pieces: Sequence[Columns]) -> dict[str, np.ndarray]:
-        """Pieces with the same columns, end to end. An Arrow table for each of many small ones would be slow."""
+        """Concatenates pieces that have the same columns. An Arrow table for each of many small ones would be slow."""
         names = [name for name in self.schema.names if name in pieces[0]]
         columns = zip(*(np.broadcast_arrays(*(piece[name] for name in names)) for piece in pieces), strict=True)
         return {name: np.concatenate(column, axis=None) for name, column in zip(names, columns, strict=True)}
@@ -52,7 +52,7 @@ def _table(name: str, /, *shared: pa.Field, **columns: pa.DataType) -> RawTable:
     return RawTable(name, pa.schema([*shared, *columns.items()]))
 
 
-# EPA's hours have every column at once, and are too many to turn into rows, or to spell out their text.
+# EPA's hourly files are too large for a row per variable, so they stay wide, and their text is dictionary-encoded.
 HOURS = _table(
     "hours",
     unit_id=TEXT,

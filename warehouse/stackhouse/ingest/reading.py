@@ -50,7 +50,7 @@ def read_part(part: Part, entries: Sequence[Source]) -> Tables:
             yield from _skipped(part.name, "a document")
             return
         if unused or len(unread) == len(sheets):
-            raise _unread(part, sheets, unused)
+            raise _unreadable_error(part, sheets, unused)
         for sheet in unread:
             yield from _skipped(sheet.name, "no layout or entry fits this sheet, and others in its workbook were read")
 
@@ -66,21 +66,24 @@ def _is_for(entry: Source, sheet: Sheet) -> bool:
 
 
 def _options(entries: Sequence[Source]) -> ReadOptions:
-    """Later entries win, key by key."""
+    """The entries' options, merged. Where two set the same one, the later entry wins."""
     given = [entry.model_dump(include=set(ReadOptions.model_fields), exclude_defaults=True) for entry in entries]
     return ReadOptions(**{key: value for options in given for key, value in options.items()})
 
 
-def _mapped_rows(tables: list[MappedTable], hints: list[Source]) -> Rows:
+def _mapped_rows(tables: list[MappedTable], option_entries: list[Source]) -> Rows:
     if problems := [problem for mapped in tables for problem in mapped.problems()]:
         raise UserError("\n".join(problems))
     for mapped in tables:
-        mapped.sheet.options = _options([*hints, mapped.source])
+        mapped.sheet.options = _options([*option_entries, mapped.source])
         yield from read_mapped(mapped)
 
 
 def _typed(sheet: Sheet, layout: str, rows: Rows, known: Table | None = None) -> Tables:
-    """`known` is the table of a layout that does not itself count the rows kept and describe its columns."""
+    """Gives `rows` their declared types, and adds the sheet's row counts and findings.
+
+    `known` is the table of a known layout, whose rows are counted and whose columns are described here.
+    """
     findings, file = sheet.findings, {"file": sheet.name, "file_order": natural_order(sheet.name)}
     headers: dict[tuple[str | None, str], str | None] = {}
     for table, columns in rows:
@@ -110,7 +113,7 @@ def _skipped(name: str, reason: str) -> Tables:
     yield FILES.name, FILES.arrow({"file": name, "status": "skipped", "reason": reason, "rows_read": 0, "rows_kept": 0})
 
 
-def _unread(part: Part, sheets: Sequence[Sheet], unused: list[Source]) -> UserError:
+def _unreadable_error(part: Part, sheets: Sequence[Sheet], unused: list[Source]) -> UserError:
     header = max((sheet.widest_row for sheet in sheets), key=len, default=[])
     if not header:
         return UserError(f"data/{part.name} is empty. Export it again, or remove it.")

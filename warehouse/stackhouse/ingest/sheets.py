@@ -47,7 +47,7 @@ def tidy(cell: str) -> str:
 
 @lru_cache(maxsize=2**14)
 def header_key(header: str) -> str:
-    """What is left of a header once letter case, spacing and punctuation are put aside."""
+    """A header without its letter case, spacing and punctuation, for comparing."""
     return re.sub(r"[^\w%]|_", "", unicodedata.normalize("NFKC", header).casefold()) or header
 
 
@@ -109,7 +109,7 @@ class _LineEnds:
 class TextSheet(Sheet):
     @cached_property
     def encoding(self) -> str:
-        """UTF-8, or the UTF-16 of Excel's "Unicode text". No guess among code pages is safe for names."""
+        """UTF-8, or the UTF-16 of Excel's "Unicode text". Code pages are not guessed: that can garble names."""
         with self.part.open() as stream:
             return self.options.encoding or json.detect_encoding(stream.read(4)).removesuffix("-sig")
 
@@ -132,7 +132,7 @@ class TextSheet(Sheet):
                 rows = np.setdiff1d(rows, list(others), assume_unique=True)[: len(batch)]
                 last, above = int(rows.max(initial=last)), np.searchsorted(rows, header_row, side="right")
                 for cells in batch.columns:
-                    bytes(cells.buffers()[2] or b"").decode()  # text in a code page is refused, where it is read
+                    bytes(cells.buffers()[2] or b"").decode()  # raises UnicodeError if this column is not UTF-8
                 yield rows[above:], batch.slice(above).columns
         if line_ends.lines > max([last, *others]):
             self._refuse_swallowed_rows(width)
@@ -211,7 +211,7 @@ class ParquetSheet(Sheet):
 
 
 def open_sheets(part: Part, options: ReadOptions) -> Iterator[Sequence[Sheet]]:
-    """The ways to view each sheet. Text has one for each delimiter, and the right one is that which has the headers."""
+    """The possible readings of each sheet. Text has one for each delimiter, and the caller picks it by its headers."""
     if part.size == 0:
         return
     if part.suffix in WORKBOOKS:

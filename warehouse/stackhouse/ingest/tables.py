@@ -81,12 +81,12 @@ class Table:
             return self.sheet.options.decimal or "."
         # Points are decimals unless something hints at a language in which they are not.
         has_hint = self.sheet.delimiter == ";" or self._has_decimal_comma or b"," in bytes(cells.buffers()[2] or b"")
-        shown, doubt = decimal_marks(cells) if has_hint else (set(), None)
-        if not doubt:
+        shown, ambiguous = decimal_marks(cells) if has_hint else (set(), None)
+        if not ambiguous:
             return "."
         if len(marks := shown or self._decimal_marks) != 1:
             raise self.sheet.error(
-                f"has numbers such as {doubt!r} under {self.header_of(name)!r}, which may be thousands or decimals."
+                f"has numbers such as {ambiguous!r} under {self.header_of(name)!r}, which may be thousands or decimals."
                 ' Set `decimal:` to "." or "," for it under `sources:`.'
             )
         return next(iter(marks))
@@ -99,7 +99,7 @@ class Table:
 
     @cached_property
     def _decimal_marks(self) -> set[str]:
-        """Those that the first telling rows show, in any column."""
+        """The decimal marks that the first unambiguous numbers have, in any column."""
         texts = (filter(is_text, batch.cells.values()) for batch in self.batches(quietly=True))
         shown = ({mark for cells in columns for mark in decimal_marks(cells)[0]} for columns in texts)
         return next(filter(None, shown), set())
@@ -173,12 +173,12 @@ class Batch:
         """The same rows, whose findings then say which unit and time they concern."""
         return replace(self, keys={"entity": entities} | ({} if times is None else {"ts": pa.array(times)}))
 
-    def in_step(self, name: str, times: np.ndarray, entities: pa.Array) -> np.ndarray:
-        """Which rows are not strays from another year. The others are reported as set aside."""
-        is_stray = mistyped_years(times, entities.dictionary_encode().indices.fill_null(-1).to_numpy())
+    def has_plausible_year(self, name: str, times: np.ndarray, entities: pa.Array) -> np.ndarray:
+        """Which rows do not have a mistyped year. The others are reported as set aside."""
+        is_mistyped = mistyped_years(times, entities.dictionary_encode().indices.fill_null(-1).to_numpy())
         problem = "is years from the rows around it, and looks mistyped"
-        self.about(entities).report(is_stray, name, "stray_year", problem, ROW_SET_ASIDE)
-        return ~is_stray
+        self.about(entities).report(is_mistyped, name, "stray_year", problem, ROW_SET_ASIDE)
+        return ~is_mistyped
 
     def report(self, which: np.ndarray, name: str, kind: str, problem: str, action: str) -> None:
         def words(index: int) -> str:

@@ -13,9 +13,9 @@ from stackhouse.errors import UserError
 from stackhouse.settings import Settings
 from stackhouse.workspace import SETTINGS_NAME, SETTINGS_SPELLINGS
 
-MOST_BYTES = 2_000_000
-MOST_VALUES = 500_000  # after aliases are expanded
-MOST_DEPTH = 50
+MAX_BYTES = 2_000_000
+MAX_VALUES = 500_000  # after aliases are expanded
+MAX_DEPTH = 50
 
 
 class _Loader(yaml.SafeLoader):
@@ -66,7 +66,7 @@ def parse_settings(file: Path) -> tuple[Settings, list[str]]:
 
 
 def recipe_problems(settings: Settings) -> Iterator[str]:
-    """Checking a recipe imports its libraries."""
+    """What is wrong with each study's recipe. This is a separate step, since it imports the recipe's libraries."""
     for study in settings.studies or []:
         try:
             study.resolved_recipe()
@@ -82,11 +82,11 @@ def read_settings(file: Path) -> Settings:
 
 
 def _document(file: Path) -> dict[str, Any]:
-    if file.stat().st_size > MOST_BYTES:
-        raise UserError(f"{file.name} is larger than the limit of {MOST_BYTES // 10**6} MB. Put data in data/.")
+    if file.stat().st_size > MAX_BYTES:
+        raise UserError(f"{file.name} is larger than the limit of {MAX_BYTES // 10**6} MB. Put data in data/.")
     try:
         document = yaml.load(file.read_bytes(), _Loader) or {}
-        is_too_big = any(count > MOST_VALUES or depth > MOST_DEPTH for count, depth in enumerate(_depths(document)))
+        is_too_big = any(count > MAX_VALUES or depth > MAX_DEPTH for count, depth in enumerate(_depths(document)))
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         hint = "Indent with spaces, and put quotes around text that has : or # in it, or starts with * or %"
@@ -98,7 +98,7 @@ def _document(file: Path) -> dict[str, Any]:
     except RecursionError:
         is_too_big = True
     if is_too_big:
-        raise UserError(f"{file.name} is past the limit of {MOST_VALUES:,} values or {MOST_DEPTH} levels. Shorten it.")
+        raise UserError(f"{file.name} is past the limit of {MAX_VALUES:,} values or {MAX_DEPTH} levels. Shorten it.")
     if not isinstance(document, dict):
         raise UserError(f"{file.name} must hold keys, such as `studies:`. The keys are: {_listed(Settings)}.")
     # A key with nothing under it, as when its entries are commented out, is as good as absent.

@@ -61,7 +61,7 @@ class FlueGas(Block):
         return Basis(header in self.wet, header in self.actual, (self.corrected or {}).get(header))
 
     def fixed_value(self, key: str) -> float:
-        """Of one of CONDITIONS that is no header."""
+        """The value of a key of CONDITIONS that is given as a quantity, such as `100 kPa`, and not as a header."""
         text, variable = getattr(self, key), CONDITIONS[key]
         fix = f"`{key}:` is {text!r}. Give a header under `columns:`, or a value with a unit such as {variable.unit}"
         require(QUANTITY.fullmatch(text), fix)
@@ -71,7 +71,7 @@ class FlueGas(Block):
         return float(value)
 
     def derived(self) -> Iterator[Derived]:
-        """A concentration's name says its basis, so that none are mixed."""
+        """The variables to derive. A concentration's name includes its basis, so that bases are never mixed."""
         for gas, header in self.concentrations.items():
             own = self.basis_of(header)
             if self.flow:

@@ -153,7 +153,7 @@ class Column(Block):
 
 
 class ReadOptions(Block):
-    """What settles a file that could be read in more than one way."""
+    """The options for a file that could be read in more than one way."""
 
     sheet: Texts = []
     encoding: str | None = None

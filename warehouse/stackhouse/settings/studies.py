@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from stackhouse_ml.recipes.spec import Recipe
 
 GRAINS: dict[str, Literal["hour", "day", "year"]] = {"unit_hours": "hour", "unit_days": "day", "region_years": "year"}
-MOST_STEPS = 100_000
+MAX_STEPS = 100_000
 
 
 class StudyBlock(Block):
@@ -21,8 +21,8 @@ class StudyBlock(Block):
     table: Literal["unit_hours", "unit_days", "region_years"] = "unit_hours"
     target: str
     known: list[str] = []
-    horizon: Annotated[int, Field(ge=1, le=MOST_STEPS)] | Literal["all"] | None = None
-    delay: int = Field(0, ge=0, le=MOST_STEPS)
+    horizon: Annotated[int, Field(ge=1, le=MAX_STEPS)] | Literal["all"] | None = None
+    delay: int = Field(0, ge=0, le=MAX_STEPS)
     test_from: NaiveDatetime | None = None
     entities: list[str] | None = Field(None, min_length=1)
     dataset: str | None = None

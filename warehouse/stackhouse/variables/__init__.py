@@ -19,7 +19,7 @@ LARGEST = 1e15
 
 @dataclass(frozen=True)
 class Variable:
-    """The range of one that adds up is per hour."""
+    """A quantity and its plausible range. If it adds up, the range is per hour."""
 
     variable: str
     kind: str = "reading"
@@ -66,7 +66,7 @@ def names_of(*kinds: str) -> list[str]:
 
 
 def describe(name: str) -> Variable:
-    """A variable of the seed, or else what its name says."""
+    """The variable in `seeds/variables.csv`, or else one whose unit and roll-up follow from the end of its name."""
     if name in catalogue():
         return catalogue()[name]
     match words := name.lower().split("_"):

@@ -12,7 +12,7 @@ NORMAL_KELVIN, NORMAL_KPA, LITRES_PER_MOLE = 273.15, 101.325, 22.414
 # NOx is weighed as NO2, as permits have it.
 GRAMS_PER_MOLE = {"co2": 44.009, "nox": 46.005, "so2": 64.06, "co": 28.01, "ch4": 16.043, "n2o": 44.013}
 GRAMS_PER_MOLE |= {"nh3": 17.031, "hcl": 36.46, "hf": 20.006, "hg": 200.59}
-# What it takes to change basis. Each range is wide enough for any stack.
+# The readings that a change of basis may need. Each range is wide enough for any stack.
 CONDITIONS = {
     "o2": Variable("o2", unit="%", minimum=0, maximum=25),
     "moisture": Variable("moisture", unit="%", minimum=0, maximum=80),
@@ -43,7 +43,7 @@ class BasisChange:
 
     @property
     def needs(self) -> list[str]:
-        """Keys of CONDITIONS."""
+        """The keys of CONDITIONS that this change needs."""
         has_o2, has_volume = self._o2_power != 0, self.old.is_actual != self.new.is_actual
         has_moisture = self.old.is_wet != self.new.is_wet or (has_o2 and self.o2_is_wet)
         return ["o2"] * has_o2 + ["moisture"] * has_moisture + ["temperature", "pressure"] * has_volume

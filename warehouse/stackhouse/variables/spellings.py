@@ -40,7 +40,7 @@ AMBIGUOUS = re.compile(
 )
 SUBSTANCES = {"co2", "co2e", "ghg", "co", "nox", "no2", "so2", "sox", "pm", "pm10", "dust", "ch4", "n2o", "nh3", "hg"}
 
-# What a number is a number of. Each is a unit in units.txt, and the first that matches counts.
+# The substance or basis that a number refers to. Each is a unit in units.txt, and the first that matches counts.
 MASS_BASES = {
     "CO2e": r"co2[ -]?(equivalents?|equiv|eq?)(?![a-z])\.?",
     "CO2": r"co2|carbon dioxide",

@@ -32,7 +32,10 @@ ALWAYS_A_UNIT = re.compile(rf"(?i){TONS}|mt|mt?co2e\w*|thousands?|millions?|\w+/
 
 
 def unit_in_file(name: str, header: str, below: Sequence[str], above: Sequence[str]) -> str | None:
-    """What might be a unit counts as one, so that it is refused and not passed over."""
+    """The unit of the variable `name`, from its header and the cells below and above it.
+
+    Text that only might be a unit is returned too, so that the column is refused and not read in a wrong unit.
+    """
     variable, header = describe(name), unicodedata.normalize("NFC", header).replace("{", "(").replace("}", ")")
     texts = [text for text in [*(cell.strip("()[]") for cell in below), *BRACKETS.findall(header)] if text]
     found = [text for text in texts if _converts(text, variable)] + list(filter(resembles_a_unit, texts))

@@ -47,7 +47,7 @@ def to_unit(text: str) -> Any:
 
 
 def resembles_a_unit(text: str) -> bool:
-    """Such as `kg/Std` or `tons`, which must be refused, not passed over. `Stack C` and `60 min mean` do not."""
+    """Whether `text` looks like a unit, even an unknown one: `kg/Std` and `tons` do, and `Stack C` does not."""
     bare = _bare(text)
     words = [word for word in re.findall(r"[千万亿吨%]|[^\W_]+", bare) if len(word) > 1 or word not in "ABCDFGJKLMSWY"]
     units = [unit for word in words if (unit := to_unit(word)) is not None]
@@ -73,7 +73,7 @@ def basis_in(text: str, bases: dict[str, str]) -> str | None:
 
 @lru_cache(maxsize=2**12)
 def conversion(text: str, variable: Variable, is_fuel: bool = False) -> Conversion:
-    """From the unit in `text` to `variable`'s. Raises ValueError with the cause."""
+    """The conversion from the unit in `text` to `variable`'s. Raises ValueError with the cause."""
     own = variable.unit or ""
     given, wanted = to_unit(text), to_unit(own)
     if given is None and not variable.adds_up and not re.search(POWER_OF_TEN, text):

@@ -1,4 +1,4 @@
-"""What the last four weeks say about a step, when nothing is known ahead."""
+"""Features from the target's own recent past, for studies in which nothing is known ahead."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -10,8 +10,12 @@ from stackhouse_ml.forecasters.plant.kernel import CYCLE_STEPS
 from stackhouse_ml.series import Floats, Series, Steps
 from stackhouse_ml.study import Grain
 
-CYCLES = {"hour": 28, "day": 12, "year": 12}
-OFF = 0.02  # of the peak
+CYCLES = {"hour": 28, "day": 12, "year": 12}  # how many are looked back over
+OFF = 0.02  # below this share of the peak, the unit counts as off
+# In a mean over cycles, each has this share of the weight of the one after it.
+QUICK_DECAY, SLOW_DECAY = 0.65, 0.93
+STEP_DECAY = 0.75  # the same for steps, when two cycles are compared
+MIN_DISTANCE = 0.03  # added to the distance between two cycles, so that one close match does not take all the weight
 
 
 @dataclass(frozen=True)
@@ -58,17 +62,17 @@ class Lookback:
             "usual_at_cutoff": week[:, 1:, -1].mean(axis=1),
         }
 
-        def running_mean(fading: float) -> Floats:
-            weights = on * (fading ** np.arange(cycles, dtype=np.float32))[:, None] + 1e-9
+        def running_mean(decay: float) -> Floats:
+            weights = on * (decay ** np.arange(cycles, dtype=np.float32))[:, None] + 1e-9
             return (weights * past).sum(axis=1) / weights.sum(axis=1)
 
         # Analogues: what followed the earlier cycles that ended as the latest one did.
-        closing = 0.75 ** np.arange(period, dtype=np.float32)[::-1]
-        unlike = np.abs(past[:, 1:] - past[:, :1]) @ (closing / closing.sum())
-        likeness = 0.93 ** np.arange(cycles - 1, dtype=np.float32) / (unlike + 0.03) ** 2
-        likeness /= likeness.sum(axis=1, keepdims=True)
+        step_weights = STEP_DECAY ** np.arange(period, dtype=np.float32)[::-1]
+        distance = np.abs(past[:, 1:] - past[:, :1]) @ (step_weights / step_weights.sum())
+        similarity = SLOW_DECAY ** np.arange(cycles - 1, dtype=np.float32) / (distance + MIN_DISTANCE) ** 2
+        similarity /= similarity.sum(axis=1, keepdims=True)
         followed = past[:, :-1]
-        analogue = np.einsum("ck,ckp->cp", likeness, followed)
+        analogue = np.einsum("ck,ckp->cp", similarity, followed)
         ranked = np.sort(week, axis=1)
         same_time = {
             "same_time_1": latest,
@@ -77,12 +81,12 @@ class Lookback:
             "same_time_low": ranked[:, 1],
             "same_time_median": ranked[:, 3],
             "same_time_high": ranked[:, 5],
-            "same_time_recent": running_mean(0.65),
-            "same_time_usual": running_mean(0.93),
+            "same_time_recent": running_mean(QUICK_DECAY),
+            "same_time_usual": running_mean(SLOW_DECAY),
             "analogue": analogue,
-            "analogue_move": analogue + (last - (likeness * past[:, 1:, -1]).sum(axis=1))[:, None],
+            "analogue_move": analogue + (last - (similarity * past[:, 1:, -1]).sum(axis=1))[:, None],
         }
-        scatter = np.einsum("ck,ckp->cp", likeness, np.abs(followed - analogue[:, None]))
+        scatter = np.einsum("ck,ckp->cp", similarity, np.abs(followed - analogue[:, None]))
 
         place = (steps.distance - 1) % period
         ts = series.ts[steps.row]

@@ -16,17 +16,21 @@ from stackhouse_ml.series import Floats, Series, Steps
 from stackhouse_ml.study import Study
 
 SHARED = {"max_bin": 64, "nthread": 1}
+# One model predicts the change from the last reading, and a second the size of its error.
 CHANGE = SHARED | {"objective": "reg:absoluteerror", "max_depth": 6, "eta": 0.15, "colsample_bynode": 0.3}
 # With few rows, few rounds keep the prediction near the last reading.
-FEWEST_ROUNDS, MOST_ROUNDS, ROWS_PER_ROUND = 25, 110, 1500
-LEAF_ROWS, LEAF_SHARE = 150, 0.05  # the smallest leaf is the lesser of these
+MIN_ROUNDS, MAX_ROUNDS, ROWS_PER_ROUND = 25, 110, 1500
+LEAF_ROWS, LEAF_SHARE = 150, 0.05  # a leaf needs this many rows, or this share of them if that is fewer
 SPREAD = SHARED | {"objective": "reg:gamma", "max_depth": 4, "eta": 0.4, "min_child_weight": 30}
-SPREAD_ROUNDS, SPREAD_ROWS, LEAST_SPREAD = 15, 40_000, 0.002
-# Cutoffs moved a little off the study's grid are new examples of nearly the same question.
+SPREAD_ROUNDS, SPREAD_ROWS = 15, 40_000
+MIN_SPREAD = 0.002  # a share of the peak that is added to each error, since a gamma model needs positive targets
+# Cutoffs that are moved by a few steps give more training examples, nearly like those of the backtest.
 CUTOFF_SHIFTS = (0, 3, -3)
-TRAINING_CYCLES, LONGEST_CYCLES = 730, 14
-IDLE_CYCLES, IDLE_SHARE = 2, 0.15  # a unit that has long been off teaches little
-VALIDATION_ROW_SHARE = 0.25
+TRAINING_CYCLES = 730  # only this many of the latest cycles are trained on
+LONGEST_CYCLES = 14  # the horizon that is trained for, if the study's is `all`
+# Once a unit has been off for so many cycles, its steps say little, and only this share of them is trained on.
+IDLE_CYCLES, IDLE_SHARE = 2, 0.15
+VALIDATION_ROW_SHARE = 0.25  # of `most_rows`, for the model that predicts the validation period
 
 
 @dataclass(eq=False, repr=False)
@@ -47,16 +51,16 @@ class PooledChanges(Forecaster):
             features, changes, weights = np.zeros((1, features.shape[1])), np.zeros(1), np.ones(1)
 
         rows = xgb.DMatrix(features, changes, weight=weights / weights.mean(), nthread=1)
-        rounds = self.rounds or min(max(len(changes) // ROWS_PER_ROUND, FEWEST_ROUNDS), MOST_ROUNDS)
+        rounds = self.rounds or min(max(len(changes) // ROWS_PER_ROUND, MIN_ROUNDS), MAX_ROUNDS)
         leaf_rows = min(LEAF_ROWS, len(changes) * LEAF_SHARE)
         self.trees_ = xgb.train(CHANGE | {"min_child_weight": leaf_rows, "seed": study.seed}, rows, rounds)
         sample = slice(None, None, len(changes) // SPREAD_ROWS + 1)
-        misses = np.abs(changes[sample] - self.trees_.inplace_predict(features[sample])) + LEAST_SPREAD
-        self.spread_ = xgb.train(SPREAD, xgb.DMatrix(features[sample], misses, nthread=1), SPREAD_ROUNDS)
+        errors = np.abs(changes[sample] - self.trees_.inplace_predict(features[sample])) + MIN_SPREAD
+        self.spread_ = xgb.train(SPREAD, xgb.DMatrix(features[sample], errors, nthread=1), SPREAD_ROUNDS)
         return self
 
     def predict_held_out(self, history: Sequence[Series], study: Study) -> list[Forecast]:
-        """On fewer rows, which is quicker and errs towards wider intervals."""
+        """The model is fitted to fewer rows here, which is quicker and makes the intervals a little wider."""
         quicker = clone(self).set_params(most_rows=int(self.most_rows * VALIDATION_ROW_SHARE))
         return Forecaster.predict_held_out(quicker, history, study)
 
@@ -81,7 +85,7 @@ class PooledChanges(Forecaster):
         return Explanation(shap, past.features.astype(float), parts[:, -1])
 
     def _examples(self, series: Series, quota: float) -> tuple[Floats, Floats, Floats]:
-        """For about `quota` of the latest steps: features, the change that followed, and what an error in it costs."""
+        """For about `quota` of the latest steps: features, the change that followed, and the sample weight."""
         study, period = self.study_, CYCLE_STEPS[self.study_.grain]
         horizon = study.horizon or LONGEST_CYCLES * period
         usable = np.flatnonzero(series.usable)[-TRAINING_CYCLES * period :]

@@ -12,7 +12,9 @@ from stackhouse_ml.forecasters.plant.recalibration import Recalibration, groups
 from stackhouse_ml.series import Floats, Rows, Series, Steps
 from stackhouse_ml.study import Study
 
-BLOCK, WINDOW, CONTEXT = 96, 600, 64  # readings
+REFIT_READINGS = 96  # the line is fitted again after this many new readings
+WINDOW = 600  # it is fitted to this many of the latest readings
+CONTEXT = 64  # older readings that the Gaussian process samples
 
 
 class Fallback(Forecaster):
@@ -29,14 +31,15 @@ class Fallback(Forecaster):
         usable = np.flatnonzero(series.usable)
         counts = np.searchsorted(usable, steps.seen)
         predicted, spread = np.full((2, len(steps)), np.nan)
-        if (informed := counts > 0).any():
+        if (has_past := counts > 0).any():
             method = self._recalibrated_line if self.study_.known else self._last_reading
-            predicted[informed], spread[informed] = method(series, usable, steps.row[informed], counts[informed])
+            predicted[has_past], spread[has_past] = method(series, usable, steps.row[has_past], counts[has_past])
         return Forecast(steps, predicted, spread)
 
     def _recalibrated_line(self, series: Series, usable: Rows, rows: Rows, counts: Rows) -> tuple[Floats, Floats]:
-        # The line is fitted again each time the history doubles, and later after every block.
-        starts = np.where(counts < BLOCK, 2 ** np.log2(counts).astype(int), counts // BLOCK * BLOCK)
+        # The line is fitted again each time the history doubles, and later at a fixed interval.
+        doublings = 2 ** np.log2(counts).astype(int)
+        starts = np.where(counts < REFIT_READINGS, doublings, counts // REFIT_READINGS * REFIT_READINGS)
         predicted, spread = np.empty((2, len(rows)))
         for start, at in groups(starts):
             first = max(start - WINDOW, 0)
@@ -51,12 +54,12 @@ class Fallback(Forecaster):
         return predicted, spread
 
     def _last_reading(self, series: Series, usable: Rows, rows: Rows, counts: Rows) -> tuple[Floats, Floats]:
-        """The spread is that of a random walk, until it reaches that of two unrelated readings."""
+        """The standard deviation grows as in a random walk, up to that of the difference of independent readings."""
         readings = series.target[usable]
         spread = np.empty(len(rows))
         for count, at in groups(counts):
             latest = readings[max(count - WINDOW, 0) : count]
-            doubt = latest.mean() ** 2 / len(latest) ** 2
-            walk = (np.diff(latest) ** 2).sum() / len(latest) * (rows[at] - usable[count - 1])
-            spread[at] = np.sqrt(np.minimum(walk, 2 * latest.var()) + doubt)
+            prior_variance = latest.mean() ** 2 / len(latest) ** 2
+            walk_variance = (np.diff(latest) ** 2).sum() / len(latest) * (rows[at] - usable[count - 1])
+            spread[at] = np.sqrt(np.minimum(walk_variance, 2 * latest.var()) + prior_variance)
         return readings[counts - 1], spread

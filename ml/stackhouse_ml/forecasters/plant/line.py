@@ -1,4 +1,4 @@
-"""The physical base: emissions per running hour are a line in the inputs, and starts and ramps cost extra."""
+"""The linear model: emissions per running hour are linear in the inputs, plus terms for starts and ramps."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -10,10 +10,10 @@ from stackhouse_ml.series import Floats
 from stackhouse_ml.study import OPERATING_TIME, Study
 
 TINY = 1e-9
-REWEIGHTINGS = 3
-# The pull towards a prior slope is that of one reading which lies this share of the input's size from its mean.
+REWEIGHTINGS = 3  # of iteratively reweighted least squares
+# A slope's ridge penalty weighs as much as one reading that lies this share of the input's size from its mean.
 PRIOR_DISTANCE = 0.1
-TRANSIENT_PRIOR_READINGS = 2
+TRANSIENT_PRIOR_READINGS = 2  # the penalty on a start's or a ramp's term weighs as much as this many such steps
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Line:
 
     @classmethod
     def fit(cls, operation: Operation, target: Floats, study: Study) -> Self:
-        """Where the data cannot tell, an amount is proportional to activity."""
+        """If the data cannot give a slope, as at constant load, an amount is taken as proportional to activity."""
         rates, share, transients = operation.rates, _share(operation, study), operation.transients
         centre, mean = share @ rates / share.sum(), target.sum() / share.sum()
         is_activity = np.array([name == LOAD or name in study.amounts for name in input_names(study)], dtype=bool)
@@ -39,7 +39,7 @@ class Line:
         size = np.where(is_activity, centre, np.maximum(3 * rates.std(axis=0), np.abs(centre) / 10))
 
         centred = (rates - centre) * share[:, None]
-        # Starts are rare and miss by more, so their pull to zero is relative to the weight that they are left with.
+        # Starts are rare and have large errors, so their penalty is relative to their weight after reweighting.
         rarity = TRANSIENT_PRIOR_READINGS / np.maximum((transients != 0).sum(axis=0), 1)
         solution = _robust_ridge(
             np.column_stack([share, centred, transients]),
@@ -50,14 +50,14 @@ class Line:
         (level,), slopes, transient_slopes = np.split(solution, [1, 1 + len(centre)])
         slopes += prior
 
-        # Only activity is trusted far outside the range that was seen: a failed sensor reads anything.
-        reach = np.where(is_activity, np.inf, np.ptp(rates, axis=0) / 2)
+        # Only activity is extrapolated far beyond the training range, since a failed sensor can read anything.
+        margin = np.where(is_activity, np.inf, np.ptp(rates, axis=0) / 2)
         return cls(
             study,
             intercept=mean + level - slopes @ centre,
             slopes=slopes,
             transient_slopes=transient_slopes,
-            rate_limits=(rates.min(axis=0) - reach, rates.max(axis=0) + reach),
+            rate_limits=(rates.min(axis=0) - margin, rates.max(axis=0) + margin),
             transient_limits=(transients.min(axis=0), transients.max(axis=0)),
             mean_share=share.mean(),
             mean_rates=centre,
@@ -91,15 +91,15 @@ class Line:
 
 
 def _robust_ridge(design: Floats, target: Floats, penalty: Floats, relative_penalty: Floats) -> Floats:
-    """Close to least absolute error, by reweighting."""
+    """Ridge regression with Huber weights, which comes close to least absolute error."""
     weights = np.ones(len(target))
     for _ in range(REWEIGHTINGS + 1):
         weighted = design.T * weights
         gram = weighted @ design
         ridge = np.diag(penalty + relative_penalty * gram.diagonal() + TINY)
         solution = np.linalg.solve(gram + ridge, weighted @ target)
-        misses = np.abs(target - design @ solution) + TINY
-        weights = np.minimum(np.median(misses) / misses, 1)
+        residuals = np.abs(target - design @ solution) + TINY
+        weights = np.minimum(np.median(residuals) / residuals, 1)
     return solution.astype(float)
 
 

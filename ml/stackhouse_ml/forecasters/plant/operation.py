@@ -8,8 +8,8 @@ from stackhouse_ml.series import Aligned, Floats, Rows, Series
 from stackhouse_ml.study import HOURS_PER_STEP, OPERATING_TIME, Study
 
 LOAD, START_UP = "gross_load_mw", "is_first_running_step"
-LOOK_BACK = 5
-COOLING = 0.6 ** np.arange(LOOK_BACK)
+LOOK_BACK = 5  # earlier steps that trends and `cold` use
+COOLING = 0.6 ** np.arange(LOOK_BACK)  # the weight in `cold` of each earlier step, the latest first
 
 
 def input_names(study: Study) -> list[str]:
@@ -26,7 +26,7 @@ class Operation(Aligned):
     """Each array has a row for each of `rows`. The tables among them have a column for each of `input_names`."""
 
     rows: Rows
-    share: Floats  # of the step in which the unit ran
+    share: Floats  # the share of the step in which the unit ran
     started: Floats  # 1 if the unit was off in the step before
     cold: Floats  # 1 after a long stop, fading to 0 over a few steps
     rates: Floats  # the inputs, with amounts scaled up to a step that ran throughout

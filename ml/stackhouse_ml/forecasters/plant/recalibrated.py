@@ -18,20 +18,25 @@ from stackhouse_ml.series import Floats, Series, Steps
 from stackhouse_ml.splits import hold_out
 from stackhouse_ml.study import HOURS_PER_STEP, Study
 
-BLOCK = 120  # cutoffs within this many readings share a factorisation
-MOST_INPUTS_PAID_FOR = 10
+BLOCK = 120  # cutoffs within this many readings share one Cholesky factorisation
+MAX_COUNTED_INPUTS = 10  # the defaults below grow with the number of inputs, up to this many
+# Each default with one input, and what every further input adds to it.
+ROUNDS, GRADIENT_STEPS, CONTEXT = (24, 5), (8, 4), (112, 40)
+# A short history gets fewer rounds of boosting: one for every 100 readings after the first 300.
 READINGS_BEFORE_TREES, READINGS_PER_ROUND = 300, 100
-# Trees would use a slow cycle, or a long count of hours, as a clock, and memorise drift.
+# From a slow cycle, or a long count of hours, the trees could tell the date, and would memorise drift.
 SLOW_CYCLES, WARM_UP, WARM_UP_HOURS = ("season_", "weekday_"), "hours_since_start_up", 48
+# The frozen model is moved this share of the way to the unit's level in its last so many running days.
 ANCHOR_DAYS, ANCHOR_WEIGHT = 14, 0.7
 
 
 @dataclass(eq=False, repr=False)
 class Recalibrated(Forecaster):
-    """A physical line, boosted trees on what it leaves, and a Gaussian process on the latest errors of both.
+    """A linear model, boosted trees on its residuals, and a Gaussian process on the latest errors of both.
 
-    Left at None, `rounds` (of boosting), `lessons` (gradient steps on the kernel) and `context` (older readings
-    that each cutoff draws on) grow with the number of inputs.
+    The first two are the frozen model, which is not updated after fitting. `rounds` is the number of rounds of
+    boosting, `lessons` the number of gradient steps on the kernel, and `context` the number of older readings that
+    each cutoff samples. By default they grow with the number of inputs.
     """
 
     rounds: int | None = None
@@ -42,11 +47,12 @@ class Recalibrated(Forecaster):
         if len(history) != 1:
             raise ValueError("The recalibrated model fits each unit by itself. Set `pooled: false` in the recipe")
         self.study_ = study
-        extra = np.clip(len(input_names(study)), 1, MOST_INPUTS_PAID_FOR) - 1
-        affordable = max(int(history[0].usable.sum()) - READINGS_BEFORE_TREES, 0) // READINGS_PER_ROUND
-        self.rounds_ = min(24 + 5 * extra, affordable) if self.rounds is None else self.rounds
-        self.context_ = 112 + 40 * extra if self.context is None else self.context
-        gradient_steps = 8 + 4 * extra if self.lessons is None else self.lessons
+        extra = np.clip(len(input_names(study)), 1, MAX_COUNTED_INPUTS) - 1
+        rounds, gradient_steps, context = (first + each * extra for first, each in (ROUNDS, GRADIENT_STEPS, CONTEXT))
+        max_rounds = max(int(history[0].usable.sum()) - READINGS_BEFORE_TREES, 0) // READINGS_PER_ROUND
+        self.rounds_ = min(rounds, max_rounds) if self.rounds is None else self.rounds
+        self.context_ = context if self.context is None else self.context
+        gradient_steps = gradient_steps if self.lessons is None else self.lessons
 
         (series,) = history
         operation, frozen = self._fit_frozen(series)
@@ -56,7 +62,7 @@ class Recalibrated(Forecaster):
         return self
 
     def predict_held_out(self, history: Sequence[Series], study: Study) -> list[Forecast]:
-        """The line and the trees are fitted again without the validation rows. The kernel's few weights are kept."""
+        """The line and the trees are fitted again without the validation rows. The kernel's weights are kept."""
         (early,), (steps,) = hold_out(history, study)
         if not early.usable.any():
             return [self.predict(history[0], steps[:0])]

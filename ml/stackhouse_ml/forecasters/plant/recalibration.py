@@ -1,7 +1,7 @@
 """Predicts a frozen model's next errors from its latest ones, with a Gaussian process.
 
-Errors are ratios, and the process works around the unit's present state: its median ratio of late. NOx differs up to
-tenfold between states, so a process that faded back to the frozen model would forget which one the unit is in.
+Errors are ratios, and the process works around the unit's present state: the median of its latest ratios. NOx
+differs up to tenfold between states, so a process that faded back to the frozen model would forget the state.
 """
 
 from collections.abc import Iterator
@@ -18,22 +18,30 @@ from stackhouse_ml.forecasters.plant.operation import Operation
 from stackhouse_ml.series import Floats, Rows
 from stackhouse_ml.study import Grain
 
-MEMORY = 2000  # readings
+MEMORY = 2000  # the context is sampled from this many of the latest readings
+# An error is a spike if it is more than SPIKE_SIZE typical changes from the median of the SPIKE_LOOK_BACK before it.
 SPIKE_LOOK_BACK, SPIKE_SIZE = 3, 4
-SPIKE_VARIANCE = {"hour": 0.4, "day": 0.08, "year": 0.08}  # a leap in a whole day's total is more likely to last
+# A spike's outlier variance is this share of its squared excess. A jump in a whole day's total is more likely to last.
+SPIKE_VARIANCE = {"hour": 0.4, "day": 0.08, "year": 0.08}
 STEPS_AT_ONCE = 1024  # bounds the memory that a long plan takes
-# A gradient step uses a batch: a run of readings with a sample of those before it, from the latest span.
+# A gradient step uses a batch: BATCH_RUN consecutive readings from among the latest BATCH_SPAN, and a sample of
+# BATCH_CONTEXT readings before them.
 BATCH_RUN, BATCH_CONTEXT, BATCH_SPAN = 176, 48, 8760
-LEARNING_RATE, PRIOR_PRECISION = 0.7, 0.2
+LEARNING_RATE = 0.7  # at the first gradient step
+PRIOR_PRECISION = 0.2  # of the normal prior on the logarithm of each of the kernel's weights
 GOLDEN = (5**0.5 - 1) / 2
-LEAST_NOISE, FIRST_READING_NOISE = 1e-4, 0.2  # of the mean target
-LARGEST_SURPRISE, PRIOR_SURPRISES = 5, 10
-STATE_READINGS = {"hour": 49, "day": 7, "year": 3}  # odd, so that each run has a middle
+# Shares of the mean target that are added to the typical error. The second vanishes as readings come in.
+MIN_NOISE, FIRST_READING_NOISE = 1e-4, 0.2
+# An innovation is a standardised one-step error. Their mean square rescales the variance: each is capped at
+# MAX_INNOVATION, and the prior that it is 1 weighs as much as PRIOR_INNOVATIONS of them.
+MAX_INNOVATION, PRIOR_INNOVATIONS = 5, 10
+# The state is the median of this many readings. The number is odd, so that each window has a middle.
+STATE_READINGS = {"hour": 49, "day": 7, "year": 3}
 OTHER_STATE = 0.7  # a difference of log ratios well above this is another state, and well below it is drift
-DRIFT_HOURS = 200
+DRIFT_HOURS = 200  # the time constant with which drift fades from a forecast
 # Below this share of the mean target, errors are differences and not ratios. So are all those of a signed target.
 RATIO_FLOOR, SIGNED_RATIO_FLOOR = 0.15, 1000
-LARGEST_CORRECTION = 3  # as a log ratio to the state
+MAX_CORRECTION = 3  # as a log ratio to the state
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,7 @@ class Readings:
     first: int  # the number of usable readings before them
     points: Points
     errors: Floats
-    outlier_variance: Floats  # extra noise for a reading that leapt away from those just before it
+    outlier_variance: Floats  # extra noise for a reading that jumped away from those just before it
     per_log_ratio: Floats  # the error that a log ratio of 1 makes
     states: Floats  # the median log ratio of the run of readings that ends with each
 
@@ -61,7 +69,7 @@ class Readings:
 class Recalibration:
     kernel: Kernel
     mean_target: float
-    unit: float  # of errors: their typical change from one reading to the next
+    unit: float  # errors are measured in this: their typical change from one reading to the next
     centres: Floats
     scales: Floats
     ramp_scales: Floats
@@ -69,7 +77,7 @@ class Recalibration:
 
     @classmethod
     def prior(cls, operation: Operation, target: Floats, frozen: Floats, grain: Grain) -> Self:
-        """Scaled to these readings, with the weights of a typical plant."""
+        """The process before learning: it is scaled to these readings, and has the weights of a typical plant."""
         mean_target = float(np.abs(target).mean()) or 1.0
         values = np.column_stack([operation.rates, frozen])
         centres = values.mean(axis=0)
@@ -82,12 +90,12 @@ class Recalibration:
         changes = np.abs(np.diff((target - frozen) / kernel.size(unscaled.points(operation, frozen))))
         changes = changes[changes > TINY * mean_target]
         unit = 1.5 * np.median(changes) if len(changes) else 0
-        return replace(unscaled, unit=unit + mean_target * (LEAST_NOISE + FIRST_READING_NOISE / len(target) ** 2))
+        return replace(unscaled, unit=unit + mean_target * (MIN_NOISE + FIRST_READING_NOISE / len(target) ** 2))
 
     def points(self, operation: Operation, frozen: Floats) -> Points:
         level = np.abs(frozen) / self.mean_target
         standard = (np.column_stack([operation.rates, frozen]) - self.centres) / self.scales
-        # Squashing keeps a wild input from becoming a wild correction.
+        # arcsinh compresses an extreme input, which would otherwise cause an extreme correction.
         standard = 4 * np.arcsinh(standard / 4)
         ramps = np.arcsinh(operation.ramps / self.ramp_scales)
         trends = np.arcsinh(operation.trends / self.ramp_scales / 2)
@@ -105,13 +113,13 @@ class Recalibration:
         size = self.kernel.size(points)
         relative = errors / size
         before = np.maximum(np.arange(len(errors)) - np.arange(1, SPIKE_LOOK_BACK + 1)[:, None], 0)
-        leap = np.abs(relative - np.sort(relative[before], axis=0)[SPIKE_LOOK_BACK // 2])
-        excess = size * np.maximum(leap - SPIKE_SIZE, 0)
+        jump = np.abs(relative - np.sort(relative[before], axis=0)[SPIKE_LOOK_BACK // 2])
+        excess = size * np.maximum(jump - SPIKE_SIZE, 0)
         states = _trailing_medians(log_ratios, STATE_READINGS[self.kernel.grain])
         return Readings(first, points, errors, SPIKE_VARIANCE[self.kernel.grain] * excess**2, per_log_ratio, states)
 
     def learned(self, readings: Readings, gradient_steps: int) -> Self:
-        """Climbs the posterior of the kernel's weights, on another batch of the latest readings at each step."""
+        """Stochastic gradient ascent on the log posterior of the kernel's weights, with a new batch at each step."""
         count = len(readings.errors)
         run = min(BATCH_RUN, count)
         prior = logs = self.kernel.logs
@@ -146,8 +154,8 @@ class Recalibration:
         newest, cutoff = np.unique(counts - readings.first - 1, return_inverse=True)
         state = np.where(newest >= 0, readings.states[newest], 0)
         errors = readings.errors[used] - readings.per_log_ratio[used] * self._states_of(used, readings, newest, state)
-        surprises = blas.dtrsm(1.0, factor, errors.T, lower=True).T
-        # A state is held, but drift is left to the process, which lets it fade.
+        innovations = blas.dtrsm(1.0, factor, errors.T, lower=True).T
+        # A change of state lasts for the whole forecast. Drift is left to the process, in which it fades.
         hours = (wanted.rows - readings.points.rows[newest[cutoff]]) * STEP_LENGTH[self.kernel.grain]
         faded = (state - _beyond_drift(state))[cutoff] * (1 - np.exp(-hours / DRIFT_HOURS))
         of_state = blas.dtrsv(factor, readings.per_log_ratio[used], lower=True)
@@ -155,20 +163,20 @@ class Recalibration:
             part = slice(begin, begin + STEPS_AT_ONCE)
             weights = blas.dtrsm(1.0, factor, self.kernel.between(wanted[part], points).T, lower=True).T
             weights *= np.arange(len(used)) < available[part, None]
-            mean[part] = np.einsum("ij,ij->i", weights, surprises[cutoff[part]] + faded[part, None] * of_state)
+            mean[part] = np.einsum("ij,ij->i", weights, innovations[cutoff[part]] + faded[part, None] * of_state)
             variance[part] -= np.einsum("ij,ij->i", weights, weights)
 
-        # If the kernel suits the unit, squared surprises average 1. Their actual average corrects the variance.
-        squares = np.pad(np.cumsum(np.minimum(np.abs(surprises), LARGEST_SURPRISE) ** 2, axis=1), [(0, 0), (1, 0)])
-        misfit = (squares[cutoff, available] + PRIOR_SURPRISES) / (available + PRIOR_SURPRISES)
+        # If the kernel suits the unit, squared innovations average 1. Their actual average rescales the variance.
+        squares = np.pad(np.cumsum(np.minimum(np.abs(innovations), MAX_INNOVATION) ** 2, axis=1), [(0, 0), (1, 0)])
+        variance_ratio = (squares[cutoff, available] + PRIOR_INNOVATIONS) / (available + PRIOR_INNOVATIONS)
         to_log_ratio = self.unit / self._slope(frozen)
-        correction = np.clip(mean * to_log_ratio, -LARGEST_CORRECTION, LARGEST_CORRECTION)
+        correction = np.clip(mean * to_log_ratio, -MAX_CORRECTION, MAX_CORRECTION)
         predicted = self.ratio_floor * np.sinh(self._log(frozen) + state[cutoff] - faded + correction)
-        return predicted, self._slope(predicted) * to_log_ratio * np.sqrt(misfit * np.maximum(variance, noise))
+        return predicted, self._slope(predicted) * to_log_ratio * np.sqrt(variance_ratio * np.maximum(variance, noise))
 
     def _states_of(self, used: Rows, readings: Readings, newest: Rows, present: Floats) -> Floats:
         """The state of each reading, in a row for each cutoff: the present one, unless it was clearly another."""
-        ends = used + STATE_READINGS[self.kernel.grain] // 2  # of the runs that have these readings in the middle
+        ends = used + STATE_READINGS[self.kernel.grain] // 2  # of the windows that are centred on these readings
         apart = np.where(ends <= newest[:, None], readings.states.take(ends, mode="clip") - present[:, None], 0)
         return present[:, None] + _beyond_drift(apart)
 
@@ -176,11 +184,12 @@ class Recalibration:
         return np.arcsinh(values / self.ratio_floor)
 
     def _slope(self, values: Floats) -> Floats:
-        """Of a value against its `_log`."""
+        """The derivative of a value with respect to its `_log`."""
         return np.hypot(values, self.ratio_floor)
 
 
 def _beyond_drift(log_ratios: Floats) -> Floats:
+    """A smooth threshold: a difference that is a change of state is kept, and one that is drift goes to zero."""
     return log_ratios * (1 - np.exp(-((log_ratios / OTHER_STATE) ** 4)))
 
 

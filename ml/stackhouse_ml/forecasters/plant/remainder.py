@@ -1,4 +1,4 @@
-"""Boosted trees on what the line leaves: curvature, ramps, start-ups and the time of day."""
+"""Boosted trees on the residuals of the linear model: curvature, ramps, start-ups and the time of day."""
 
 import numpy as np
 import xgboost as xgb
@@ -9,22 +9,23 @@ from stackhouse_ml.series import Floats
 from stackhouse_ml.study import Study
 
 SETTINGS = {"max_depth": 4, "max_bin": 64, "min_child_weight": 2, "lambda": 2, "colsample_bynode": 0.5, "nthread": 1}
-LARGEST_STEP, TOTAL_OF_STEPS = 0.3, 9
+# The learning rate is the total over the number of rounds, up to the maximum.
+MAX_LEARNING_RATE, TOTAL_LEARNING_RATE = 0.3, 9
 ROUNDS_PER_DRIFT_ESTIMATE = 6
 # In readings: the running median that removes spikes, and the running mean that then leaves the drift.
 DRIFT_WIDTHS = {"hour": (25, 169), "day": (7, 15), "year": (3, 5)}
-DRIFT_OFFSET = 0.4  # of the mean target: keeps ratios steady near zero
-HUBER_MEDIANS = 2.5
+DRIFT_OFFSET = 0.4  # this share of the mean target is added to both sides of a ratio, to keep it stable near zero
+HUBER_MEDIANS = 2.5  # the Huber loss turns linear at this many median absolute errors
 
 
 def boost(features: Floats, target: Floats, line: Floats, rounds: int, study: Study) -> xgb.Booster:
     """Huber loss against the target with its slow drift divided out. `target` and `line` are near 1 on average.
 
-    Left in, drift is learned as an effect of whichever inputs happened to coincide with it.
+    If it were left in, drift would be learned as an effect of whichever inputs happened to coincide with it.
     """
     rows = xgb.DMatrix(features, nthread=1)
-    step = min(LARGEST_STEP, TOTAL_OF_STEPS / max(rounds, 1))
-    trees = xgb.Booster(SETTINGS | {"eta": step, "base_score": 0, "seed": study.seed}, [rows])
+    learning_rate = min(MAX_LEARNING_RATE, TOTAL_LEARNING_RATE / max(rounds, 1))
+    trees = xgb.Booster(SETTINGS | {"eta": learning_rate, "base_score": 0, "seed": study.seed}, [rows])
     floor, emitting = min(target.min(), 0), target != 0
     for number in range(rounds if emitting.any() else 0):
         fitted = np.maximum(line + trees.predict(rows, output_margin=True, training=True), floor)

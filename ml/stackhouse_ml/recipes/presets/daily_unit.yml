@@ -1,4 +1,4 @@
-# Four rankings and recursive elimination, then a line, XGBoost and an LSTM. See docs/recipes/daily_unit.md.
+# Four rankings and recursive elimination, then a linear model, XGBoost and an LSTM. See docs/recipes/daily_unit.md.
 features:
   windows: [28]  # the month to date would leak, so monthly inputs are of the last four weeks
   observed: [generation_mwh, operating_time_hours]

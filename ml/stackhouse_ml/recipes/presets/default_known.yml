@@ -1,4 +1,4 @@
-# A physical line, boosted trees on what it leaves, and recalibration at every cutoff.
+# A linear model, boosted trees on its residuals, and recalibration at every cutoff.
 features:
   ramps: true
   calendar: [hour]

@@ -1,4 +1,4 @@
-# A line and boosted trees on the features that SQL offers, with no selection, tuning or recalibration.
+# A linear model and boosted trees on the features that SQL offers, with no selection, tuning or recalibration.
 features:
   lags: [1, 2, 3, 4, 5, 6, 7, 24, 48, 168]
   windows: [6, 7, 24, 28, 168]

@@ -13,14 +13,14 @@ import torch
 
 from stackhouse_ml.series import Floats
 
-VALIDATION_SHARE, MOST_VALIDATION_ROWS = 0.1, 500
-CHECKS = 15  # of the validation error, in a full run
+VALIDATION_SHARE, MAX_VALIDATION_ROWS = 0.1, 500
+CHECKS = 15  # how often the validation error is measured in a full run
 BLOCK_ROWS = 2048
 
 torch.set_num_threads(1)  # entities run side by side, and sums must not depend on the number of cores
 
 
-class Budget(Protocol):
+class TrainingSettings(Protocol):
     learning_rate: float
     epochs: int
     batches: int
@@ -35,9 +35,9 @@ def seeded(seed: int | None) -> Iterator[None]:
         yield
 
 
-def train(network: torch.nn.Module, X: Floats, y: Floats, settings: Budget) -> pd.DataFrame:
-    """Leaves `network` at its best. Returns the training and validation RMSE, indexed by batches done."""
-    held = min(ceil(len(X) * VALIDATION_SHARE), MOST_VALIDATION_ROWS)
+def train(network: torch.nn.Module, X: Floats, y: Floats, settings: TrainingSettings) -> pd.DataFrame:
+    """Leaves `network` with its best weights. Returns the training and validation RMSE, indexed by batches done."""
+    held = min(ceil(len(X) * VALIDATION_SHARE), MAX_VALIDATION_ROWS)
     inputs, target = torch.tensor(X[:-held], dtype=torch.float32), torch.tensor(y[:-held], dtype=torch.float32)
     total = min(settings.batches, settings.epochs * ceil(len(inputs) / settings.batch_size))
     batches = chain.from_iterable(torch.randperm(len(inputs)).split(settings.batch_size) for _ in count())

@@ -1,1 +1,1 @@
-"""The layouts that are recognised by their header. Every module here is found by itself: see `Layout`."""
+"""The layouts that are recognised by their header. Every module here is loaded automatically: see `Layout`."""

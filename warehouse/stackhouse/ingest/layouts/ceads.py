@@ -12,7 +12,7 @@ from stackhouse.ingest.raw import SECTOR_VALUES, Rows
 from stackhouse.ingest.sheets import Sheet, header_key
 from stackhouse.ingest.tables import Batch, Table
 
-# No province has reached half of this, and the nation has been above it since the first inventory.
+# A total above this is China's: no province has reached half of it, and the nation has always been above it.
 NATIONAL_TONNES = 2000 * TONNES_PER_MT
 TITLE = re.compile(r"(\D*?)[\s_-]*((?:19|20)\d\d)")
 

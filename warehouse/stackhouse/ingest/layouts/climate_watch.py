@@ -14,7 +14,7 @@ SECTORS = {
     r"(?i)^total excluding LU(LU)?CF$": TOTAL,
     r"(?i)^land[- ]use(, land[- ]use)? change and forestry$": LAND_USE,
 }
-# One repeats the others, and international transport belongs to no country.
+# The total with land use repeats other rows, and international transport belongs to no country.
 LEFT_OUT = r"(?i)total including|bunker"
 ENERGY = ["Electricity/Heat", "Manufacturing/Construction", "Transportation", "Building"]
 ENERGY += ["Other Fuel Combustion", "Fugitive Emissions"]

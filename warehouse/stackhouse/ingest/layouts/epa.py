@@ -121,7 +121,7 @@ def _season(table: Table) -> tuple[int, int]:
 
 
 def _basis_codes(batch: Batch, name: str, blank: int = 2) -> np.ndarray:
-    """Places in BASES. A file without the indicator has only measured values."""
+    """Each row's basis, as a position in BASES. A file without the indicator has only measured values."""
     if name not in batch.table:
         return np.zeros(len(batch), np.int8)
     coded = batch.cells[name].cast(pa.string()).dictionary_encode(null_encoding="encode")
@@ -131,7 +131,7 @@ def _basis_codes(batch: Batch, name: str, blank: int = 2) -> np.ndarray:
 
 
 def _with_epa_dates(table: Table) -> Table:
-    """EPA's own 01-02-2017 is month first. Any other spelling came from a spreadsheet, in who knows what language."""
+    """EPA's own 01-02-2017 is month first. Any other spelling came from a spreadsheet, whose language is unknown."""
     at = table.positions["date"]
     if any(re.fullmatch(r"\d\d-\d\d-\d{4}", "".join(row[at : at + 1])) for row in table.sheet.head):
         table.usual_date_order = "month_first"
@@ -152,7 +152,7 @@ def _unit_columns(batch: Batch, ts: np.ndarray, **keys: np.ndarray) -> tuple[Bat
     unit_id = pc.binary_join_element_wise(facility, unit, "/")
     keep = batch.usable(facility_id=facility, unit=unit, **keys)
     if "date" in keys:
-        keep &= batch.in_step("date", ts, unit_id)
+        keep &= batch.has_plausible_year("date", ts, unit_id)
     unit_id, ts = unit_id.filter(pa.array(keep)), ts[keep].astype("datetime64[us]")
     batch = batch.where(keep).about(unit_id, ts)
     labels = {name: batch.text(name, _label) for name in LABELS if name in batch.table}

@@ -8,7 +8,7 @@ from stackhouse.ingest.sheets import Sheet
 from stackhouse.ingest.tables import Table
 from stackhouse.variables import CO2
 
-CO2_PER_CARBON = 3.664  # as the book states it
+CO2_PER_CARBON = 3.664  # as the workbook states it
 # By a word of the sheet's first line, in the order in which they are looked for.
 VARIABLES = {"transfers": "transferred_co2_tonnes", "consumption": "consumption_co2_tonnes", "territorial": CO2}
 

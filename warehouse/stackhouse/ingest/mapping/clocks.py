@@ -29,7 +29,7 @@ def standard_times(mapped: MappedTable, rows: pd.DataFrame) -> tuple[np.ndarray,
 
     zone = to_zone(source.timezone)
     if is_stated.any():
-        clock = np.where(is_stated, _moved(stated, UTC, zone), clock)
+        clock = np.where(is_stated, _convert_zone(stated, UTC, zone), clock)
     if source.table != "unit_hours" and are_dates(clock):
         return clock, unknown
 
@@ -39,7 +39,7 @@ def standard_times(mapped: MappedTable, rows: pd.DataFrame) -> tuple[np.ndarray,
     unit_zone = to_zone(source.unit_timezone or source.timezone)
     if source.table in ("unit_days", "fuel_use") and (np.diff(np.sort(clock)) > SHORTEST_DAY).all():
         # In standard time, a summer day that is stamped just after midnight would fall on the day before.
-        return _moved(utc, UTC, unit_zone), utc
+        return _convert_zone(utc, UTC, unit_zone), utc
     return utc + _standard_offsets(clock, unit_zone), utc
 
 
@@ -48,10 +48,10 @@ def are_dates(times: np.ndarray) -> bool:
 
 
 def _to_utc(mapped: MappedTable, rows: pd.DataFrame, clock: np.ndarray, zone: tzinfo) -> np.ndarray:
-    readings = [_moved(clock, zone, UTC, is_summer) for is_summer in (True, False)]
+    readings = [_convert_zone(clock, zone, UTC, is_summer) for is_summer in (True, False)]
     if mapped.source.stamp == "end":
         # A period that ends as the clocks change may be stamped by the old clock or by the new one.
-        readings += [_moved(clock - TICK, zone, UTC, is_summer) + TICK for is_summer in (True, False)]
+        readings += [_convert_zone(clock - TICK, zone, UTC, is_summer) + TICK for is_summer in (True, False)]
     utc, late = np.fmin.reduce(readings), np.fmax.reduce(readings)
 
     twice = np.flatnonzero(utc < late)
@@ -70,14 +70,14 @@ def _to_utc(mapped: MappedTable, rows: pd.DataFrame, clock: np.ndarray, zone: tz
     return utc
 
 
-def _moved(times: np.ndarray, old: tzinfo, new: tzinfo, is_summer: bool = False) -> np.ndarray:
-    """From one zone's clock to another's. `is_summer` settles the hour that comes twice."""
+def _convert_zone(times: np.ndarray, old: tzinfo, new: tzinfo, is_summer: bool = False) -> np.ndarray:
+    """From one zone's clock to another's. `is_summer` says which of the two is meant when an hour repeats."""
     local = pd.DatetimeIndex(times).tz_localize(old, ambiguous=np.full(len(times), is_summer), nonexistent="NaT")
     return local.tz_convert(new).tz_localize(None).to_numpy()
 
 
 def _standard_offsets(clock: np.ndarray, zone: tzinfo) -> np.ndarray:
-    """Winter's offset. The zone's own flag would not do: Ireland calls its summer time standard."""
+    """The zone's UTC offset in winter. Its own daylight saving flag is no guide: Ireland calls summer time standard."""
     years = clock.astype("datetime64[Y]").astype(int) + 1970
     every_year = range(years.min(), years.max() + 1)
     offsets = [[zone.utcoffset(datetime(year, month, 15)) for month in (1, 7)] for year in every_year]

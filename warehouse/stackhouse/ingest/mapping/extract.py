@@ -55,7 +55,7 @@ def extract(mapped: MappedTable) -> Iterator[Extract]:
 
     parts: Parts = {}
     for at, part in rows.groupby("tag") if source.tag else [(0, rows)]:
-        parts[_tags(source)[at] if source.tag else None] = part if source.is_yearly else _timed(mapped, part)
+        parts[_tags(source)[at] if source.tag else None] = part if source.is_yearly else _in_standard_time(mapped, part)
     del rows
     for tag, column in source.columns.items():
         if source.tag and tag not in parts and not column.optional:
@@ -136,7 +136,7 @@ def _keys(mapped: MappedTable, batch: Batch) -> tuple[dict[str, Any], np.ndarray
         return keys, batch.usable(**needed)
     stamps = batch.stamps(time)
     is_year = (stamps.length == 12 * MONTH).any()
-    if len(source.time) == 2 and is_year:  # beside a year is a month, a quarter or a week
+    if len(source.time) == 2 and is_year:  # the column beside a year holds a month, a quarter or a week
         joined = pc.binary_join_element_wise(*map(batch.text, source.time), " ")
         stamps = batch.table.date_reader(time).read(joined)
     keys["clock"] = needed[time] = clock = stamps.clock
@@ -158,13 +158,13 @@ def _keys(mapped: MappedTable, batch: Batch) -> tuple[dict[str, Any], np.ndarray
         # Unlike a blank, an unreadable date must not let the result count from the day of sampling.
         is_unreadable = np.isnat(reported) & np.asarray(batch.text(source.reported).is_valid())
         needed[source.reported] = np.where(is_unreadable, np.nan, 0)
-    return keys, batch.usable(**needed) & batch.in_step(time, clock, pa.array(keys["entity"]))
+    return keys, batch.usable(**needed) & batch.has_plausible_year(time, clock, pa.array(keys["entity"]))
 
 
 def _valid_values(mapped: MappedTable, header: str, rows: pd.DataFrame, parts: Parts) -> tuple[np.ndarray, Measure]:
     source, written = mapped.source, rows[_value_name(mapped.source, header)].to_numpy()
     values, invalid = np.empty(len(rows)), np.empty(len(rows), bool)
-    has_units = "unit" in rows and (source.tag or header == mapped.subject)
+    has_units = "unit" in rows and (source.tag or header == mapped.main_column)
     stated = [unit for unit in rows["unit"][~np.isnan(written)].unique() if unit] if has_units else []
     first = mapped.measure(header, stated[0] if stated else None, overrule=len(stated) > 1)
     for unit in stated if len(stated) > 1 else [None]:
@@ -196,7 +196,7 @@ def set_aside(
     return np.where(which, np.nan, values)
 
 
-def _timed(mapped: MappedTable, rows: pd.DataFrame) -> pd.DataFrame:
+def _in_standard_time(mapped: MappedTable, rows: pd.DataFrame) -> pd.DataFrame:
     ts, utc = (np.empty(len(rows), "datetime64[us]") for _ in range(2))
     times = rows[rows.columns.intersection(["source_row", "clock", "offset"])]
     groups = rows.groupby(list(LABEL_KEYS), observed=True).indices.values() if mapped.source.timezone else [slice(None)]
@@ -211,7 +211,7 @@ def _constant(mapped: MappedTable, label: Label | None) -> str:
 
 
 def _one_spelling(pieces: list[pd.Series]) -> pd.Categorical:
-    """Each label takes its commonest spelling."""
+    """Joins the pieces, and gives each label its commonest spelling."""
     labels = pd.api.types.union_categoricals(pieces)
     commonest: dict[str, str] = {}
     for at in np.argsort(-np.bincount(labels.codes, minlength=len(labels.categories)), kind="stable"):

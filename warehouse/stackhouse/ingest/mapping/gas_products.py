@@ -13,7 +13,7 @@ from stackhouse.settings.flue_gas import Derived
 from stackhouse.variables import describe
 from stackhouse.variables.gases import CONDITIONS
 
-Problem = tuple[str, str, np.ndarray]  # a finding's kind, its words and its rows
+Problem = tuple[str, str, np.ndarray]  # a finding's kind, its text and its rows
 
 
 class Derivation:
@@ -72,7 +72,7 @@ class Derivation:
                 yield replace(origins[number], **arrays, **labels)[at], problems
 
     def _origins(self, headers: list[str], terms: list[Pieces]) -> tuple[list[Series], np.ndarray, np.ndarray]:
-        """The series and row that each piece is put down to: the concentration's, and otherwise the flow's."""
+        """The series and row that each piece is attributed to: the concentration's, and otherwise the flow's."""
         origins: list[Series] = []
         origin, rows = np.full((2, len(self._cuts) - 1), -1)
         for header, term in zip(headers, terms, strict=True):

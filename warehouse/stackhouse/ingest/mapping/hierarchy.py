@@ -11,13 +11,14 @@ CODE = re.compile(
     r"(?:CRF[ _]?)?(\d+(?:\.?[A-Z]|\.\d+|(?<=[A-Z])\d+|(?<=[\d.])[a-z]|\.|(?<=[a-z.])[ivx]+)*)(?=[\s:)_-]|$)"
 )
 # Fewer cells than this could add up by chance.
-FEWEST_CELLS = 5
+MIN_CELLS = 5
 # Rounding, and small members that are blank, keep a published subtotal from being exact in every cell.
-TOLERANCE, LEAST_AGREEMENT = 0.002, 0.8
+# So it must match to within TOLERANCE, in the share MIN_AGREEMENT of the cells.
+TOLERANCE, MIN_AGREEMENT = 0.002, 0.8
 
 
 def parent_sectors(rows: pd.DataFrame) -> pd.Series:
-    """For each of `rows` (`region, sector, fuel, year, value`), the nearest sector around its own that has a value."""
+    """For each of `rows` (`region, sector, fuel, year, value`), the nearest enclosing sector that has a value."""
     wide = rows.pivot_table("value", CELL, "sector", aggfunc="sum")
     parents = _by_codes(list(wide.columns)) or _by_sums(wide)
     present = pd.MultiIndex.from_frame(rows[[*CELL, "sector"]])
@@ -38,7 +39,7 @@ def _by_codes(sectors: list[str]) -> dict[str, str]:
 
 
 def _by_sums(wide: pd.DataFrame) -> dict[str, str]:
-    """From the smallest up, so that a subtotal stands for its members in any larger one."""
+    """Each sector's parent, found by which sectors add up to it. Small ones go first, so that subtotals can nest."""
     parents: dict[str, str] = {}
     for sector in wide.abs().sum().sort_values(kind="stable").index:
         cells = wide[wide[sector].abs() > 0].fillna(0)
@@ -49,8 +50,8 @@ def _by_sums(wide: pd.DataFrame) -> dict[str, str]:
 
 def _members(shares: pd.DataFrame) -> list[str]:
     """The columns that add up to one."""
-    shares = shares.loc[:, (shares != 0).any() & ((shares <= 1 + TOLERANCE).mean() >= LEAST_AGREEMENT)]
-    if len(shares) < FEWEST_CELLS or shares.shape[1] < 2:
+    shares = shares.loc[:, (shares != 0).any() & ((shares <= 1 + TOLERANCE).mean() >= MIN_AGREEMENT)]
+    if len(shares) < MIN_CELLS or shares.shape[1] < 2:
         return []
     from scipy.optimize import nnls
 
@@ -59,4 +60,4 @@ def _members(shares: pd.DataFrame) -> list[str]:
     adds_up = (members.sum(axis=1) - 1).abs() <= TOLERANCE
     # Sectors that grow in step, or are coarsely rounded, add up in many cells if they do in one. So shares must vary.
     mixes = (members[adds_up] / TOLERANCE).round().drop_duplicates()
-    return list(members.columns) if adds_up.mean() >= LEAST_AGREEMENT and len(mixes) >= FEWEST_CELLS else []
+    return list(members.columns) if adds_up.mean() >= MIN_AGREEMENT and len(mixes) >= MIN_CELLS else []

@@ -24,14 +24,14 @@ UNIT_COLUMN = "{unit}"
 
 @dataclass(frozen=True)
 class MappedTable:
-    """The columns of `table` go by the headers that `source` gives them."""
+    """A table and the entry that describes it. Its columns are named by their headers as the entry spells them."""
 
     table: Table
     source: Source
 
     @classmethod
     def find(cls, sheet: Sheet, source: Source) -> Self | None:
-        """None when the sheet holds something else."""
+        """None if the sheet lacks the entry's headers."""
         keys = key_headers(source)
         headers = [*keys, *_value_headers(source), *(each.column for each in conditions(source))]
         table = Table.find(sheet, {header: header for header in headers}, keys, lambda row: _is_header(row, source))
@@ -57,7 +57,9 @@ class MappedTable:
         source = self.source
         needed = [header for header in _value_headers(source) if not source.columns[header].optional]
         needed += [condition.column for condition in conditions(source) if not source.tag or condition in source.where]
-        yield from (str(lacking(self.sheet, header)) for header in dict.fromkeys(needed) if header not in self.table)
+        yield from (
+            str(_missing_column(self.sheet, header)) for header in dict.fromkeys(needed) if header not in self.table
+        )
         years = [year for year in map(to_year, self.table.header) if year and source.has_years_across]
         if twice := [year for year in years if years.count(year) > 1]:
             yield str(self.sheet.error(f"has several columns for the year {twice[0]}. Remove all but one."))
@@ -79,7 +81,7 @@ class MappedTable:
         return self.table.header_row + 1
 
     @cached_property
-    def subject(self) -> str | None:
+    def main_column(self) -> str | None:
         """The one column that a title or a column of units can be about."""
         amounts = [each for each, column in self.source.columns.items() if describe(column.name).adds_up]
         return next((headers[0] for headers in (amounts, list(self.source.columns)) if len(headers) == 1), None)
@@ -89,7 +91,10 @@ class MappedTable:
         return {header: self.measure(header).file_unit for header in self.source.columns if header in self.table}
 
     def measure(self, header: str, in_rows: str | None = None, overrule: bool = False) -> Measure:
-        """`in_rows` is what a column of units says. `header` may also be that of a condition."""
+        """What the column `header`, of a variable or of a condition, is measured in.
+
+        `in_rows` is the unit that a column of units gives. With `overrule`, the file's unit wins over the settings'.
+        """
         source, at = self.source, self.table.positions.get(header)
         column = source.columns.get(header) or Column(name="signal")
         titles, under = self.sheet.head[: self.table.header_row - 1], self.sheet.head[self.table.header_row :]
@@ -119,7 +124,7 @@ class MappedTable:
         words = {each: {each.lower(), column.name.split("_")[0]} for each, column in self.source.columns.items()}
         named = [{each for each in words if words[each] & {*re.findall(r"\w+", title.lower())}} for title in titles]
         own = [title for title, names in zip(titles, named, strict=True) if header in names or not names]
-        return own if header == self.subject else []
+        return own if header == self.main_column else []
 
     def _bases(self, titles: list[str]) -> list[str]:
         """What the titles, or a column of its own, say about the basis of a lab's results."""
@@ -149,12 +154,12 @@ def not_found(sheet: Sheet, source: Source) -> UserError:
     cells = set().union(*sheet.head_keys)
     expected = [header for header in [*key_headers(source), *_value_headers(source)] if not POSITION.fullmatch(header)]
     if missing := [header for header in expected if header_key(header) not in cells]:
-        return UserError("\n".join(str(lacking(sheet, header)) for header in missing))
+        return UserError("\n".join(str(_missing_column(sheet, header)) for header in missing))
     years = " and years" if source.has_years_across else ""
     return sheet.error(f"has no row with the headers {', '.join(map(repr, expected))}{years}. Put them in one row.")
 
 
-def lacking(sheet: Sheet, header: str) -> UserError:
+def _missing_column(sheet: Sheet, header: str) -> UserError:
     close = get_close_matches(header, list(dict.fromkeys(cell for row in sheet.head[:20] for cell in row)), n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
     hint += " If its cells are not split as they should be, set `delimiter:`." * (len(sheet.widest_row) == 1)

@@ -21,11 +21,11 @@ from stackhouse.ingest.raw import FINDINGS, FUEL_USE, PLANS, READINGS, SERIES, T
 from stackhouse.settings.sources import DAY
 from stackhouse.variables import OPERATING_TIME, describe
 
-MIN_COVERAGE = 0.9
+MIN_COVERAGE = 0.9  # the default of `min_coverage`: a period with a smaller share of valid readings is an estimate
 
 
 def sharing_units(entries: list[Path]) -> list[list[Path]]:
-    """Groups of files that have no unit in common, so that a new file costs only its own group."""
+    """Groups of files that have no unit in common, so that a new file has only its own group merged again."""
     groups: dict[tuple[Path, ...], set[str]] = {}
     for entry in entries:
         if units := set(store.read(SERIES.name, pa.schema({"unit_id": pa.string()}), [entry])[0].to_pylist()):
@@ -35,7 +35,7 @@ def sharing_units(entries: list[Path]) -> list[list[Path]]:
 
 
 def merge_series(entries: list[Path]) -> store.Tables:
-    """One variable is in memory at a time, but for those of `flue_gas:`."""
+    """Only one variable is in memory at a time, except that those of `flue_gas:` are needed together."""
     stored = ds.dataset(list(map(str, store.files_of(SERIES.name, entries))), SERIES.schema)
     variables, derived = set(stored.to_table(["variable"])["variable"].to_pylist()), defaultdict(list)
     gas_readings = {name for name in variables if name.startswith(GAS_READING)}
@@ -107,7 +107,7 @@ def _merged(written: list[Series]) -> Rows:
         overlay = Overlay(layers)
         periods = overlay.periods()
         times += [*periods["ts"][:1], *periods["ts"][-1:]]
-        yield from _rolled(keys | periods, last)
+        yield from _period_rows(keys | periods, last)
         yield from _conflicts(overlay)
     if times and is_own:
         is_timed = bool(source.running) or any(column.name == OPERATING_TIME for column in source.columns.values())
@@ -115,7 +115,7 @@ def _merged(written: list[Series]) -> Rows:
         yield UNIT_LABELS, keys | labels
 
 
-def _rolled(rows: dict[str, Any], series: Series) -> Rows:
+def _period_rows(rows: dict[str, Any], series: Series) -> Rows:
     source, coverage = series.source, rows["coverage"].round(6)
     if series.utc_offset is not None:
         rows["ts_utc"] = rows["ts"] - np.timedelta64(int(series.utc_offset), "s")
@@ -140,7 +140,7 @@ def _rolled(rows: dict[str, Any], series: Series) -> Rows:
 
 def _conflicts(overlay: Overlay) -> Rows:
     for winner, loser, periods in overlay.differences():
-        # Each tag of a file gives the running time as its own rows see it.
+        # The tags of one file may each give a slightly different running time, which is no conflict.
         if (winner.file, winner.entry) != (loser.file, loser.entry):
             unit, changes = f" {describe(winner.variable).unit or ''}".rstrip(), periods["new"] - periods["old"]
             net = "" if winner.kind == "level" else f"{changes.sum():+.6g}{unit} in all, and "
@@ -151,7 +151,7 @@ def _conflicts(overlay: Overlay) -> Rows:
 
 
 def _with_spans(written: list[Series]) -> Iterator[Layer]:
-    """The open series of an entry are timed together, as if they were one file."""
+    """Gives every row its start and end. Series that depend on other files (`is_open`) are treated as one file."""
     yield from ((series, None) for series in _with_shared_edges([each for each in written if not each.is_open]))
     for entry in dict.fromkeys(series.entry for series in written if series.is_open):
         own = [series for series in written if series.entry == entry and series.is_open]
@@ -182,7 +182,7 @@ def _finding(series: Series, kind: str, problem: str, action: str, rows: np.ndar
 
 
 def _with_shared_edges(files: list[Series]) -> Iterator[Series]:
-    """The length of a file's outer row is a guess, so a file that has the same row further in knows better."""
+    """The length of a file's first or last row is a guess. It is taken from a file that has the same row inside."""
     firsts, lasts = np.array([(each.starts[0], each.ends[-1]) for each in files]).reshape(-1, 2).T
     for series in files:
         stamps, bound, edge = ("ends", "starts", 0) if series.source.stamp == "end" else ("starts", "ends", -1)

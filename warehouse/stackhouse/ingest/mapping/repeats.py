@@ -9,7 +9,7 @@ from stackhouse.variables import OPERATING_TIME
 from stackhouse.variables.units import to_unit
 
 # A few rows that differ are corrections. More than this share of the keys means that the key lacks a column.
-MOST_CORRECTED = 0.2
+MAX_CORRECTED_SHARE = 0.2
 ADDITIVE_LEVELS = ("[power]", "[mass]/[time]", "[volume]/[time]", "[mass]", "[volume]")
 
 
@@ -32,7 +32,7 @@ def one_row_each(mapped: MappedTable, rows: Extract, key: list[str]) -> Extract:
         return Extract(keys, _combined(mapped, rows, values), rows.measures)
 
     differs = (values.max() > values.min()).any(axis=1).to_numpy()
-    if differs.sum() > (0 if source.is_yearly else max(2, MOST_CORRECTED * len(keys))):
+    if differs.sum() > (0 if source.is_yearly else max(2, MAX_CORRECTED_SHARE * len(keys))):
         first = rows.keys[groups == differs.argmax()]
         raise mapped.sheet.error(
             f"has different values for one {'year' if source.is_yearly else 'time'} of {first['entity'].iloc[0]!r}, as"

@@ -15,7 +15,7 @@ Layer = tuple[Series, np.ndarray | None]
 
 
 class Pieces(NamedTuple):
-    """The reading that stands between each two cuts. `layer` is -1 where no row does."""
+    """The reading that applies between each two cuts. `layer` is -1 where there is none."""
 
     value: np.ndarray  # a level, or an amount per hour
     layer: np.ndarray
@@ -49,11 +49,11 @@ class Overlay:
             return
         cuts = cuts_of(layers) if cuts is None else cuts
         self._from, self._seconds = cuts[:-1], np.diff(cuts)
-        self._value = np.full(len(self._from), np.nan)  # what a whole period would have, at this piece's pace
+        self._value = np.full(len(self._from), np.nan)  # what a whole period would have, at this piece's rate
         self._layer, self._row, self._row_seconds = np.full((3, len(self._from)), -1)
         self._is_off = np.zeros(len(self._from), bool)
         for number, layer in enumerate(layers):
-            self._lay(number, *layer)
+            self._add_layer(number, *layer)
 
     def pieces(self) -> Pieces:
         value = self._value * (1 if self.layers[0].kind == "level" else HOUR / self.period)
@@ -94,7 +94,7 @@ class Overlay:
             for (winner, loser), own in differing.groupby(["winner", "loser"]):
                 yield self.layers[winner], self.layers[loser], own
 
-    def _lay(self, number: int, layer: Series, slope: np.ndarray | None) -> None:
+    def _add_layer(self, number: int, layer: Series, slope: np.ndarray | None) -> None:
         at = np.arange(*np.searchsorted(self._from, [layer.starts[0], layer.ends.max()]))
         row = np.searchsorted(layer.starts, self._from[at], side="right") - 1
         inside = self._from[at] < layer.ends[row]
@@ -122,5 +122,5 @@ def _is_in_pieces(series: Series) -> bool:
 
 
 def _to_period(series: Series) -> np.ndarray | float:
-    """The factor from a row's value to what a whole period would have at its pace."""
+    """The factor from a row's value to what a whole period would have at the same rate."""
     return 1 if series.kind == "level" else series.period / (HOUR if series.kind == "rate" else series.lengths)

@@ -32,13 +32,13 @@ def read_series(mapped: MappedTable, extracts: list[Extract]) -> Rows:
             rows.keys["ts"] += np.timedelta64(1, "D")
     for rows in extracts:
         by_variable = defaultdict(list)
-        for series in _of_units(mapped, one_row_each(mapped, rows, ["entity", "plan", "fuel", "ts", "length"])):
+        for series in _series_of_units(mapped, one_row_each(mapped, rows, ["entity", "plan", "fuel", "ts", "length"])):
             by_variable[series.variable].append(series)
         for alike in by_variable.values():
             yield from stored(alike)
 
 
-def _of_units(mapped: MappedTable, rows: Extract) -> Iterator[Series]:
+def _series_of_units(mapped: MappedTable, rows: Extract) -> Iterator[Series]:
     source, keys, entry = mapped.source, rows.keys, mapped.source.model_dump_json(exclude_defaults=True)
     grain, seconds = _grain(source, keys["ts"].to_numpy()), keys["ts"].to_numpy("datetime64[s]").astype(np.int64)
     ends = shifted(seconds, keys["length"].to_numpy() * (source.interval not in MONTHS))
@@ -48,7 +48,7 @@ def _of_units(mapped: MappedTable, rows: Extract) -> Iterator[Series]:
     units = keys.groupby(["entity", "plan", offsets], observed=True, dropna=False).indices
     for (unit, plan, offset), at in units.items():
         labels = {"unit_id": unit, "label": plan or MAIN_PLAN, "utc_offset": None if np.isnan(offset) else offset}
-        yield from _of_unit(mapped, rows, at, replace(whole[at], **labels))
+        yield from _series_of_unit(mapped, rows, at, replace(whole[at], **labels))
 
 
 def _grain(source: Source, times: np.ndarray) -> str:
@@ -58,7 +58,7 @@ def _grain(source: Source, times: np.ndarray) -> str:
     return "hour" if is_hourly else "day"
 
 
-def _of_unit(mapped: MappedTable, rows: Extract, at: np.ndarray, written: Series) -> Iterator[Series]:
+def _series_of_unit(mapped: MappedTable, rows: Extract, at: np.ndarray, written: Series) -> Iterator[Series]:
     """`written` has the rows `at` as the file times them: they have no length, unless they name a week or a month."""
     source, is_fuel, is_stated = mapped.source, mapped.source.table == "fuel_use", written.lengths > 0
     kinds, is_hourly = {measure.kind for measure in rows.measures.values()}, written.grain == "hour"
@@ -82,7 +82,7 @@ def _of_unit(mapped: MappedTable, rows: Extract, at: np.ndarray, written: Series
     starts, ends = np.where(is_stated, [written.starts, written.ends], spans)
     timed, shortest = replace(written, starts=starts, ends=ends), (ends - starts).min()
 
-    # One row shows no interval, and nor do two that are days apart. The unit's other files may.
+    # The interval cannot be told from one row, or from two that are days apart. The unit's other files may show it.
     is_pair = len(times) == 2 and not is_hourly and np.ptp(times) >= WEEK and (timed.lengths == DAY).all()
     is_lone = (len(times) == 1 or is_pair) and not is_stated.any() and not source.interval
     may_hold = source.interval not in MONTHS and bool(source.interval or source.between)
@@ -91,7 +91,7 @@ def _of_unit(mapped: MappedTable, rows: Extract, at: np.ndarray, written: Series
             instants = written.starts - (source.stamp == "end")
             series = replace(series, kind="entries", starts=instants, ends=instants + 1)
         elif series.kind == "counter" or is_lone or (may_hold and series.kind != "amount"):
-            # A meter counts on, and a reading holds, from one file into the next.
+            # A meter's count and a held reading both carry on from one file into the next.
             is_exact = series.kind == "counter" and is_hourly
             series = replace(series, is_open=True, starts=written.starts if is_exact else times[place])
         elif series.kind in ("level", "rate" if is_hourly else "") and not source.interval and not is_stated.any():
@@ -109,12 +109,12 @@ def _columns(mapped: MappedTable, rows: Extract, at: np.ndarray, timed: Series) 
     if mapped.source.running:
         yield None, replace(timed, is_off=timed.is_off & False)
     for header in rows.measures:
-        yield header, _of_column(mapped, rows, at, header, timed)
+        yield header, _series_of_column(mapped, rows, at, header, timed)
         if reading := gas_reading(mapped, rows, at, header, timed):
             yield header, reading
 
 
-def _of_column(mapped: MappedTable, rows: Extract, at: np.ndarray, header: str, series: Series) -> Series:
+def _series_of_column(mapped: MappedTable, rows: Extract, at: np.ndarray, header: str, series: Series) -> Series:
     source, measure, values = mapped.source, rows.measures[header], rows.values[header].to_numpy()[at]
     name, kind, hours = measure.variable.variable, measure.kind, series.lengths / HOUR
     is_finer, is_daily = hours.min() < series.period / HOUR, series.grain == "day"
@@ -122,9 +122,9 @@ def _of_column(mapped: MappedTable, rows: Extract, at: np.ndarray, header: str, 
         values = amounts_over(values, hours, measure) / hours
     elif kind == "amount":
         is_log = source.table == "fuel_use" and is_daily
-        is_settled = is_log or measure.file_unit or source.columns[header].roll_up or not measure.variable.unit
+        is_unambiguous = is_log or measure.file_unit or source.columns[header].roll_up or not measure.variable.unit
         # Only for rows of exactly an hour are an amount and its rate per hour the same number.
-        if is_finer and not is_settled and np.median(hours) != 1:
+        if is_finer and not is_unambiguous and np.median(hours) != 1:
             raise mapped.sheet.error(
                 f"has a row every {np.median(hours) * 60:g} min, and {header!r} may be each row's amount or a rate."
                 " Give it a `unit:` under `sources:`, such as t for an amount or t/h for a rate."
@@ -159,7 +159,7 @@ def _on_own_spacing(series: Series, source: Source, times: np.ndarray) -> Series
 
 
 def _clipped(series: Series, marks_end: bool) -> Series:
-    """A reading that is taken once a week says nothing of the days between."""
+    """Limits each reading to one period, since one that is taken once a week says nothing of the days between."""
     if not (is_long := series.lengths > series.period * SLACK).any():
         return series
     lengths = np.where(is_long, series.period, series.lengths)

@@ -14,14 +14,14 @@ SLACK = 1.1
 LONG_SLACK = 1.25
 ROUND_STEPS = np.array([5, 10, 15, 30, 60, 120, 300, 360, 600, 900, 1200, 1800, HOUR])
 LONG_STEPS = np.array([WEEK, 2 * WEEK, MONTH, 2 * MONTH, 3 * MONTH, 6 * MONTH, 12 * MONTH])
-# An interval holds where it is this many of so many gaps in a row, and the others are multiples of it.
+# An interval holds where STEADY of WINDOW consecutive gaps equal it, and the others are multiples of it.
 STEADY, WINDOW = 4, 6
 
 Spans = tuple[np.ndarray, np.ndarray]  # starts and ends
 
 
 class UnevenError(ValueError):
-    pass
+    """The times are too unevenly spaced to show an interval."""
 
 
 def snap(seconds: np.ndarray, period: int, marks_end: bool) -> np.ndarray:
@@ -64,7 +64,10 @@ def row_spans(seconds: np.ndarray, source: Source, period: int, usual: int = 0) 
 
 
 def lone_spans(seconds: np.ndarray, source: Source, period: int, timed: list[Spans]) -> Spans:
-    """Rows that their own files cannot time are as long as the nearest of those `timed`, or are timed together."""
+    """Spans for rows whose own files show no interval.
+
+    Each is as long as the nearest of `timed`. If there are none, the interval is found from all the rows together.
+    """
     if timed:
         starts, ends = np.concatenate(timed, axis=1)
         is_months = (starts == _month_start(starts)) & (ends == _month_start(ends))
@@ -78,7 +81,7 @@ def lone_spans(seconds: np.ndarray, source: Source, period: int, timed: list[Spa
 
 
 def shifted(seconds: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """Multiples of MONTH go by the calendar."""
+    """Adds `lengths` to `seconds`. A multiple of MONTH is that many calendar months."""
     moved = seconds + lengths
     for length in np.unique(lengths[(lengths != 0) & (lengths % MONTH == 0)]):
         times = pd.to_datetime(seconds[lengths == length], unit="s") + pd.DateOffset(months=int(length // MONTH))
@@ -109,7 +112,7 @@ def _intervals(seconds: np.ndarray, period: int) -> np.ndarray:
     # With many rows missing, the commonest gap can be a multiple of the true one.
     is_grid = not (gaps % distinct[0]).any() and (distinct[0] == period or counts[0] >= 0.2 * len(gaps))
     usual = distinct[0 if is_grid else counts.argmax()]
-    # Three rows in a row that start a month or an hour are no accident of missing rows.
+    # Three consecutive rows that each start a month or an hour have that interval, and are not a file with gaps.
     whole, starts = (MONTH, _month_start(seconds)) if period == DAY else (HOUR, seconds // HOUR * HOUR)
     is_whole = (gaps == whole) & (seconds == starts)[1:] & (seconds == starts)[:-1]
     local = np.where(is_whole & (np.append(is_whole[1:], False) | np.append(False, is_whole[:-1])), whole, steady)

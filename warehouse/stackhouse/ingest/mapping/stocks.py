@@ -84,7 +84,7 @@ def _days(mapped: MappedTable, header: str, keys: pd.DataFrame) -> Spans:
 
 
 def _refuse_unclear_surveys(mapped: MappedTable, header: str, is_dated_first: bool) -> None:
-    """In a list of surveys alone, a closing stock dated 1 March may be that of the day or of the month."""
+    """In a file of stock surveys only, a closing stock dated 1 March may be that of the day or of the month."""
     names = {column.name for column in mapped.source.columns.values()}
     (name, *others), day = sorted(names), "first" if is_dated_first else "last"
     is_list = all(other.split("_")[0] == name.split("_")[0] for other in others)

@@ -12,8 +12,9 @@ from stackhouse.ingest.raw import SERIES, SIZES, Rows
 from stackhouse.settings.sources import DAY, Source
 from stackhouse.variables import OPERATING_TIME
 
-FEWEST_FOR_SIZE, MOST_FOR_SIZE = 6, 200
-STEADY_ARRAYS = ("starts", "ends", "rows")  # these rise in equal steps, so they are kept as runs of steps
+# The size of a series at either end of a file is the median of this many positive readings, at least and at most.
+MIN_FOR_SIZE, MAX_FOR_SIZE = 6, 200
+STEADY_ARRAYS = ("starts", "ends", "rows")  # these rise in equal steps, so their steps are run-length encoded
 GAS_READING = "flue gas: "  # before a header, it names a series from which others are derived
 _source = lru_cache(Source.model_validate_json)
 
@@ -61,9 +62,9 @@ def stored(alike: list[Series]) -> Rows:
 
     sizes = []
     for series in (series for series in alike if series.kind != "counter" and GAS_READING not in series.variable):
-        paces = series.values / series.lengths if series.kind == "amount" and not series.is_open else series.values
-        if len(paces := paces[(paces > 0) & ~series.is_off]) >= FEWEST_FOR_SIZE:
-            ends = {"first_size": np.median(paces[:MOST_FOR_SIZE]), "last_size": np.median(paces[-MOST_FOR_SIZE:])}
+        rates = series.values / series.lengths if series.kind == "amount" and not series.is_open else series.values
+        if len(rates := rates[(rates > 0) & ~series.is_off]) >= MIN_FOR_SIZE:
+            ends = {"first_size": np.median(rates[:MAX_FOR_SIZE]), "last_size": np.median(rates[-MAX_FOR_SIZE:])}
             keys = {"entry": series.entry + series.label, "entity": series.unit_id, "variable": series.variable}
             sizes.append(keys | ends | {"start": float(series.starts[0])})
     if sizes:
