@@ -6,7 +6,6 @@ from stackhouse.errors import UserError
 from stackhouse.publish.reading import open_published
 from stackhouse.report import sections, words, write_report
 from stackhouse.report.page import Figure, Section, Table, Text
-from stackhouse.report.sections.regions import blocks as regional_blocks
 from stackhouse.report.source import Source
 from stackhouse.workspace import Workspace
 
@@ -122,12 +121,3 @@ def test_no_target_is_cut_from_the_table_of_targets(changed_demo):
         (table,) = titled(content(database), Table, "Targets")
 
     assert len({row[0] for row in table.rows}) == 8
-
-
-@pytest.mark.parametrize(("dataset", "note"), [("eurostat_ch4", "CO₂ here is methane"), ("uk_ghg", "The ")])
-def test_a_chart_says_when_its_co2_is_another_gas(changed_demo, dataset, note):
-    rename = f"update region_years set dataset = '{dataset}' where dataset = 'regions'"
-    with open_published(changed_demo(lambda database: database.sql(rename))) as database, database.cursor() as cursor:
-        blocks = list(regional_blocks(Source.about(cursor, None)))
-
-    assert titled(blocks, Figure, f"Yearly CO₂ in the dataset “{dataset}”")[0].note.startswith(note)

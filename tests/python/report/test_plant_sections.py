@@ -105,7 +105,7 @@ def test_a_dead_analyser_and_an_explained_shift_are_both_listed(changed_demo):
     with open_published(changed_demo(change)) as database:
         blocks = page(database, UNIT, alerts)
 
-    assert blocks["Open alerts"].frame.Change[0] == "CO₂ readings set aside"
+    assert blocks["Open alerts"].frame.Change[0] == "CO₂ readings suspect"
     assert blocks["Open alerts"].frame["Accounted for"][1] == "Explained by “New meter”"
     assert "Open drifts" not in blocks
 

@@ -14,7 +14,7 @@ from stackhouse.report.source import Source
 from stackhouse.report.words import capital, count, listing, split_name
 from stackhouse.variables import describe, names_of
 
-FAULTS = {"input_stuck": "stuck", "input_out_of_range": "out of range", "suspect": "readings set aside"}
+FAULTS = {"input_stuck": "stuck", "input_out_of_range": "out of range", "suspect": "readings suspect"}
 NAMED, DRAWN = 3, 3
 ALERTS = ranked("from alerts where chosen(entity)", "variable", "tonnes_at_stake", within="is_open, status = 'open'")
 ALERTS += "order by status = 'open' desc, place nulls last, variable, end_ts desc, entity, kind, start_ts"
