@@ -12,6 +12,7 @@ from stackhouse.report.source import Source
 
 SHORT_TON, LIGNITE = 0.90718474, 11.9 * 0.101
 DAYS = pd.date_range("2023-01-01", "2023-12-31")
+DASH = "\N{EN DASH}"
 SETTINGS = """
 studies: []
 accounting: {units: {3/all: {method: fuel}}}
@@ -66,24 +67,25 @@ def test_every_unit_has_one_row_with_its_plants_name_and_its_latest_year(overvie
 
     assert " ".join(sorted(units.index)) == "1/coal 1/idle 1/nox 1/silent 2/A 2/all 3/A 3/all 4/A 4/all 5/A 6/GT"
     assert units.Unit["1/coal"] == "One (1/coal)"
+    assert units["Interval (t)"]["3/all"].split() == ["-2,193", "/", "+2,193"]  # 5% of a fuel log
     assert units.Year["5/A"] == "2019"
     assert units["CO₂ (t)"]["1/coal"] == f"{365_000 * SHORT_TON:,.0f}"
 
 
 @pytest.mark.parametrize(
-    ("unit", "co2", "method"),
+    ("unit", "co2", "method", "measured"),
     [
-        ("1/silent", "\N{EN DASH}", "No emissions data"),
-        ("1/nox", "\N{EN DASH}", "No CO₂ data"),
-        ("1/idle", "0", "Did not run"),
-        ("6/GT", f"{110 * SHORT_TON:.1f}", "Stack, all estimated"),
-        ("2/all", "\N{EN DASH}", "Counted elsewhere in its facility"),
-        ("3/A", "\N{EN DASH}", "Counted elsewhere in its facility"),
-        ("3/all", f"{36_500 * LIGNITE:,.0f}", "Fuel log, 100% logged"),
+        ("1/silent", DASH, "No emissions data", DASH),
+        ("1/nox", DASH, "No CO₂ data", DASH),
+        ("1/idle", "0", "Did not run", DASH),
+        ("6/GT", f"{110 * SHORT_TON:.1f}", "Stack", "All estimates"),
+        ("2/all", DASH, "Counted elsewhere in its facility", DASH),
+        ("3/A", DASH, "Counted elsewhere in its facility", DASH),
+        ("3/all", f"{36_500 * LIGNITE:,.0f}", "Fuel log", "100%"),
     ],
 )
-def test_a_unit_says_what_its_figure_is(overview, unit, co2, method):
-    assert tuple(cells(overview["Units"]).loc[unit, ["CO₂ (t)", "Method"]]) == (co2, method)
+def test_a_unit_says_what_its_figure_is(overview, unit, co2, method, measured):
+    assert tuple(cells(overview["Units"]).loc[unit, ["CO₂ (t)", "Method", "Measured"]]) == (co2, method, measured)
 
 
 def test_a_unit_of_estimates_shows_no_zero_share(database):
@@ -119,6 +121,8 @@ def test_a_facilitys_totals_are_those_of_its_export(database, overview, facility
             bounds = [float(text.replace(",", "")) for text in row["Interval (t)"].split(" to ")]
             assert bounds == pytest.approx([exported["Low (t)"], exported["High (t)"]], rel=0.005)
         assert exported["Method"] in row["Method"].lower()
+        if exported["Measured (%)"] > 0:
+            assert float(row["Measured"].strip("<>%")) == pytest.approx(exported["Measured (%)"], abs=0.1)
     listed = overview["Facilities"].frame
     (co2,) = listed["CO₂ (t)"][[link.subject.id == facility for link in listed.Facility]]
     assert co2 == sheet.query("Gas == 'co2' and Period == '2023'")["Total (t)"].item()

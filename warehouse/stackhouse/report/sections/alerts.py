@@ -16,16 +16,21 @@ from stackhouse.variables import describe, names_of
 
 FAULTS = {"input_stuck": "stuck", "input_out_of_range": "out of range", "suspect": "readings suspect"}
 NAMED, DRAWN = 3, 3
-ALERTS = ranked("from alerts where chosen(entity)", "variable", "tonnes_at_stake", within="is_open, status = 'open'")
-ALERTS += "order by status = 'open' desc, place nulls last, variable, end_ts desc, entity, kind, start_ts"
+# Controls that were turned up are good news, and come after the other alerts of their status.
+CLASSES = "is_open, status != 'open', likely_cause = 'controls_on'"
+ALERTS = ranked("from alerts where chosen(entity)", "variable", "tonnes_at_stake", within=CLASSES)
+ALERTS += f"order by {CLASSES}, place nulls last, variable, end_ts desc, entity, kind, start_ts"
+# Like the alerts themselves, the chart leaves out loads under a quarter of the highest.
 DRIFT_DAYS = """
+with bands as (
+    from unit_load_bands
+    where unit_id = $entity and is_steady and ts > $start - interval 90 days and generation_basis = 'measured'
+        and columns(lambda name: name = $basis) = 'measured'
+    qualify generation_mwh / operating_time_hours > max(generation_mwh / operating_time_hours) over () / 4
+)
 select ts as day, if(ts < $start::date, 'Before the alert', 'During the alert') as period,
     sum(columns(lambda name: name = $variable)) / sum(generation_mwh) as intensity
-from unit_load_bands
-where unit_id = $entity and is_steady and ts > $start - interval 90 days
-    and generation_mwh > 0 and generation_basis = 'measured'
-    and columns(lambda name: name = $basis) = 'measured'
-group by ts order by ts
+from bands group by ts order by ts
 """
 MEANING = (
     "An alert is a shift from the unit's own earlier days, allowing for load. The tonnes at stake are what it has"
@@ -73,8 +78,7 @@ def _table(source: Source, alerts: pd.DataFrame, end: str) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Unit": source.unit(row.entity),
-            "Change": _change(row),
-            "Also moved": None if pd.isna(row.also_moved) else listing(map(label, row.also_moved.split(", "))),
+            "Change": _change(row) + _also_moved(row),
             "At stake": tonnes(row.tonnes_at_stake, is_signed=True),
             "From": source.day(row.entity, row.start_ts),
             end: source.day(row.entity, row.end_ts),
@@ -87,6 +91,10 @@ def _table(source: Source, alerts: pd.DataFrame, end: str) -> pd.DataFrame:
 
 def _change(row: Any) -> str:
     return f"{label(row.variable)} {FAULTS.get(row.kind) or f'{row.size_pct:+,.1f}%'}"
+
+
+def _also_moved(row: Any) -> str:
+    return "" if pd.isna(row.also_moved) else f", with {listing(map(label, row.also_moved.split(', ')))}"
 
 
 def _stake_and_cause(row: Any) -> str:
@@ -102,8 +110,9 @@ def _drifts(source: Source, alerts: pd.DataFrame) -> Iterator[Figure]:
         own = source.where(entity=row.entity, start=row.start_ts, variable=row.variable, basis=basis).frame(DRIFT_DAYS)
         if len(own):
             scale, unit = (1000, "kg") if unit == "t" else (1, unit)
-            (place,) = style.shortened([str(source.unit(row.entity))])
-            panels.append(own.assign(intensity=own.intensity * scale, panel=f"{place}\n{capital(name)} ({unit}/MWh)"))
+            plant = str(source.unit(row.entity)).removesuffix(f" ({row.entity})")
+            place = "\n".join(style.shortened(dict.fromkeys([plant, row.entity])))
+            panels.append(own.assign(intensity=own.intensity * scale, panel=f"{place}: {capital(name)} ({unit}/MWh)"))
     if not panels:
         return
     days = pd.concat(panels)
@@ -117,5 +126,5 @@ def _drifts(source: Source, alerts: pd.DataFrame) -> Iterator[Figure]:
         + style.time_axis("%d %b\n%Y", most=5)
         + p9.labs(x="", y="")
     )
-    note = "Each dot is one day's measured hours of steady running, with no allowance for load."
+    note = "Each dot is one day's measured hours of steady running above a quarter load, not adjusted for load."
     yield Figure("Open drifts", figure, note + style.CLIPPED * bool(marks))

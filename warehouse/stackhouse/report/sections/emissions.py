@@ -6,6 +6,7 @@ import pandas as pd
 import plotnine as p9
 
 from stackhouse.report import style
+from stackhouse.report.labels import label
 from stackhouse.report.page import Block, Figure
 from stackhouse.report.sections import totals
 from stackhouse.report.source import Source
@@ -39,7 +40,7 @@ def _groups(source: Source, sizes: pd.Series) -> pd.Series:
     telling = [name for name in units if len(units) > len(style.PALETTE) and units[name].nunique() > 1]
     names = units.index.to_series()
     if telling:
-        names = units[telling[0]].fillna("Not stated")
+        names = units[telling[0]].fillna(f"{label(telling[0])} not stated")
     elif units.facility_name.nunique() > 1:
         names = names.map(source.unit).map(str)
     return pd.Series(style.largest(names, sizes.reindex(units.index, fill_value=0)), units.index, name="group")

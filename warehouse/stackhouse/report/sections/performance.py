@@ -124,7 +124,7 @@ def _avoidable_columns(rows: pd.DataFrame) -> pd.DataFrame:
         "Avoidable (t)": rows.tonnes,
         "Share of measured": (rows.tonnes / rows.measured).map("{:.1%}".format),
         **{f"{name} (t)": rows[cause] for cause, name in AVOIDABLE_CAUSES.items()},
-        "Doubtful (t)": rows.doubtful,
+        "Of which doubtful (t)": rows.doubtful,
     }
     return pd.DataFrame(columns).dropna(axis=1, how="all")
 

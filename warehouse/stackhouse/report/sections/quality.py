@@ -26,6 +26,10 @@ WITHOUT_DATA = """
 select entity, problem from data_issues where kind = 'no_emissions_data' and chosen(entity)
 order by row_count desc, issue_id
 """
+OTHER_KINDS = """
+select kind, sum(row_count)::bigint as rows from data_issues where chosen(entity) and kind != 'no_emissions_data'
+group by kind order by rows desc, kind
+"""
 LEDGER = """
 select pollutant as gas, year(ts) as year, sum(reported_tonnes) as reported,
     sum(kept_substitute_tonnes - substituted_tonnes) as substitutes, -sum(suspect_tonnes) as suspect,
@@ -44,11 +48,8 @@ def headlines(source: Source) -> Iterator[Text]:
         if len(units) > 1:
             text += f" The same holds for {listing(units[1:])}."
         yield Text(text, "warning", units[:5])
-    ((findings,),) = source.rows(
-        "select count(*) from data_issues where chosen(entity) and kind != 'no_emissions_data'"
-    )
-    if findings:
-        text = f"Data quality has {count(findings, 'finding')}."
+    if kinds := source.rows(OTHER_KINDS):
+        text = f"Findings in the data: {listing(f'{_kind(row.kind).lower()} ({row.rows:,})' for row in kinds)}."
         (run,) = source.rows("select rows_read, rows_read - rows_kept as lost from runs where is_current")
         if run.lost and not source.entity:
             text += f" Of {count(run.rows_read, 'row')} read, {run.lost:,} could not be used."
@@ -96,7 +97,7 @@ def _findings(source: Source) -> Table:
     names = re.compile(r"""(?<![\w'`"])(?:{})(?![\w'`"])""".format("|".join(map(re.escape, variables)) or "(?!)"))
     table = pd.DataFrame(
         {
-            "Finding": label(row.kind),
+            "Finding": _kind(row.kind),
             "Count": row.rows,
             "Units or regions": None if source.entity else row.entities or None,
             "What was done": capital(row.action),
@@ -105,6 +106,10 @@ def _findings(source: Source) -> Table:
         for row in source.rows(FINDINGS)
     )
     return Table("Data findings", table.convert_dtypes().dropna(axis=1, how="all"), "data_issues")
+
+
+def _kind(kind: str) -> str:
+    return label(kind) + " readings" * (kind in ("suspect", "excluded"))
 
 
 def _case(source: Source, finding: dict[str, Any], variables: re.Pattern[str]) -> str:

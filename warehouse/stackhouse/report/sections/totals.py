@@ -8,14 +8,14 @@ import pandas as pd
 from stackhouse.report.labels import label
 from stackhouse.report.page import Block, Section, Table, Text
 from stackhouse.report.source import Source
+from stackhouse.report.style import GAP
 from stackhouse.report.words import amount, count, listing, number
 from stackhouse.variables import names_of
 
 POLLUTANTS = [name.split("_")[0] for name in names_of("pollutant")]
 GASES = {"co2": "CO₂", "co2_biogenic": "CO₂, biogenic part", "co2e": "CO₂e", "ch4": "CH₄", "n2o": "N₂O"}
 GASES |= {gas: label(gas) for gas in POLLUTANTS} | {"co2_purchased_electricity": "CO₂ of power bought"}
-METHODS = {"stack": "Stack", "fuel": "Fuel log", "factor": "Emission factor", "mixed": "Mixed"}
-EVIDENCE = {"stack": "measured", "fuel": "logged", "mixed": "measured or logged"}
+METHODS = {"stack": "Stack", "fuel": "Fuel log", "factor": "Factor", "mixed": "Mixed"}
 LEVELS = {"everything": "all", "facility": "facility", "unit": "unit"}
 NO_DATA = "No emissions data"
 
@@ -132,6 +132,8 @@ def own_blocks(source: Source, totals: pd.DataFrame) -> Iterator[Block]:
         "Best estimates, in which gaps are filled and substitute and suspect values are replaced. They are not the"
         f" substitute data of 40 CFR Part 75. {INTERVAL}{', summed over the units' * (source.kind != 'unit')}."
     )
+    if years.method[years.gas == "co2"].isin(["fuel", "mixed"]).any():
+        note += " Logged fuel counts as measured."
     for potentials in years.warming_potentials.dropna().unique():
         note += f" CO₂e is fossil CO₂ with CH₄ and N₂O, where the fuel is known ({potentials})."
     yield Table("Totals to report", table, "emission_totals", note)
@@ -163,8 +165,9 @@ def _figures(totals: pd.DataFrame, period: str, names: pd.Series) -> pd.DataFram
             period: name,
             "Total (t)": row.tonnes,
             "Interval (t)": _interval(row),
-            "Method": ("No data" if pd.isna(row.tonnes) else _method(row))
+            "Method": ("No data" if pd.isna(row.tonnes) else METHODS[row.method])
             + f". No CH₄ or N₂O for {count(hours, 'hour')}" * (hours > 0),
+            "Measured": _measured(row),
             "Unknown hours": row.unknown_hours - hours,
             "kg/MWh": 1000 * row.tonnes_per_mwh if row.gas in POLLUTANTS else None,
         }
@@ -183,16 +186,17 @@ def _member_table(title: str, names: dict[str, pd.Series], rows: pd.DataFrame, g
     if len(years) > 1:
         table.insert(1, "Year", rows.year.astype("Int64").astype("string"))
     table[f"{name} (t)"] = rows.tonnes
-    table["Interval (t)"] = [_interval(row) for row in rows.itertuples()]
-    table["Method"] = [_missing(row, name) or _method(row) for row in rows.itertuples()]
+    table["Interval (t)"] = [_margins(row) for row in rows.itertuples()]
+    table["Method"] = [_missing(row, name) or METHODS[row.method] for row in rows.itertuples()]
+    table["Measured"] = [_measured(row) for row in rows.itertuples()]
     table["Unknown hours"] = rows.unknown_hours.astype("Int64")
     table["kg/MWh"] = 1000 * rows.tonnes_per_mwh
     for other in POLLUTANTS:
         if other != gas:
             table[f"{GASES[other]} (t)"] = rows[other]
     note = (
-        f"The totals to report{f' for {years[0]}' if len(years) == 1 else ''}, largest first. The interval, method,"
-        f" unknown hours and kg/MWh are those of {name}. A dash in place of a total means unknown, and not zero."
+        f"The totals to report{f' for {years[0]}' if len(years) == 1 else ''}, largest first. The columns from"
+        f" the interval to kg/MWh are about {name}. A dash in place of a total means unknown, and not zero."
     )
     return Table(title, table.dropna(axis=1, how="all"), "emission_totals", note)
 
@@ -209,13 +213,10 @@ def _missing(row: Any, gas: str) -> str | None:
     return "Counted elsewhere in its facility"
 
 
-def _method(row: Any) -> str:
-    method = METHODS[row.method]
-    if row.method == "factor" or row.gas in ("ch4", "n2o") or pd.isna(row.measured_share):
-        return method
-    if row.measured_share == 0:
-        return f"{method}, all estimated"
-    return f"{method}, {_share(row.measured_share)} {EVIDENCE[row.method]}"
+def _measured(row: Any) -> str | None:
+    if pd.isna(row.measured_share) or row.method == "factor" or row.gas in ("ch4", "n2o"):
+        return None
+    return _share(row.measured_share) if row.measured_share else "All estimates"
 
 
 def _share(share: float) -> str:
@@ -228,7 +229,15 @@ def _interval(row: Any) -> str | None:
     """None where nothing was filled, since an interval of no width would claim that the figure is exact."""
     if not row.upper_bound_tonnes > row.lower_bound_tonnes:
         return None
-    return f"{number(row.lower_bound_tonnes)} to {number(row.upper_bound_tonnes)}"
+    low, high = row.lower_bound_tonnes, row.upper_bound_tonnes
+    digits = next((digits for digits in range(3, 7) if number(low, digits) != number(high, digits)), 3)
+    return f"{number(low, digits)} to {number(high, digits)}"
+
+
+def _margins(row: Any) -> str | None:
+    """The interval in short, for a long table."""
+    below, above = row.tonnes - row.lower_bound_tonnes, row.upper_bound_tonnes - row.tonnes
+    return _interval(row) and f"-{number(below, 2)}{GAP}/{GAP}+{number(above, 2)}"
 
 
 def _whole(hours: pd.Series) -> pd.Series:
