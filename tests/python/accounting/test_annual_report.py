@@ -416,8 +416,19 @@ def test_a_users_text_stays_text(plant, tmp_path):
 
 @pytest.mark.parametrize(
     ("choice", "words"),
-    [({}, "--facility"), ({"facility": "yrad"}, "include: yard"), ({"facility": "gas", "year": 1999}, "are: 2023")],
+    [({}, "--facility"), ({"facility": "yrad"}, r"include:\s+yard"), ({"facility": "gas", "year": 1999}, "are: 2023")],
 )
 def test_a_wrong_choice_gets_the_right_ones(plant, choice, words):
     with pytest.raises(UserError, match=words):
         write_export(Workspace(plant.root), **choice)
+
+
+@pytest.mark.parametrize("name", ["harrow creek", "Harrow", "99001/GT1"])
+def test_a_facility_is_found_by_its_name_or_by_one_of_its_units(demo_workspace, name, tmp_path):
+    about = sheets(write_export(Workspace(demo_workspace), name, file=tmp_path / "named.xlsx"))["About"]
+    assert about.set_index("Item")["Detail"]["Facility"] == "99001 (Harrow Creek)"
+
+
+def test_a_region_is_not_exported(demo_workspace, tmp_path):
+    with pytest.raises(UserError, match="Atlantis is a region"):
+        write_export(Workspace(demo_workspace), "Atlantis", file=tmp_path / "region.xlsx")

@@ -1,6 +1,5 @@
 """One workbook for a facility and year, from the published tables alone."""
 
-import difflib
 import re
 from pathlib import Path
 
@@ -29,7 +28,7 @@ def write_export(
         raise UserError(f"The export is a workbook. Give --output a name that ends in .xlsx, in place of {file}.")
     with open_published(workspace) as database:
         try:
-            facility, year = _choose(dict(database.sql(YEARS).fetchall()), facility, year)
+            facility, year = _choose(database, facility, year)
             sheets = read_sheets(database, facility, year)
         except (duckdb.CatalogException, duckdb.BinderException):
             raise UserError("The output lacks tables that the export needs. Run `stackhouse build` again.") from None
@@ -41,8 +40,9 @@ def write_export(
     return file
 
 
-def _choose(years: dict[str, list[int]], facility: str | None, year: int | None) -> tuple[str, int]:
+def _choose(database: duckdb.DuckDBPyConnection, facility: str | None, year: int | None) -> tuple[str, int]:
     """By default, the only facility and its last year."""
+    years: dict[str, list[int]] = dict(database.sql(YEARS).fetchall())
     names = sorted(years)
     if not names:
         raise UserError("There is nothing to export, since no unit has stack data or a fuel log.")
@@ -52,8 +52,20 @@ def _choose(years: dict[str, list[int]], facility: str | None, year: int | None)
         )
     facility = names[0] if facility is None else facility
     if facility not in years:
-        examples = difflib.get_close_matches(facility, names) or names[:5]
-        raise UserError(f"No facility is called {facility!r}. The names include: {', '.join(examples)}.")
+        facility = _facility_named(database, facility)
+    if facility not in years:
+        raise UserError(f"{facility} has no emissions to export. Choose a facility, such as: {', '.join(names[:5])}.")
     if year is not None and year not in years[facility]:
         raise UserError(f"{facility} has nothing for {year}. Its years are: {', '.join(map(str, years[facility]))}.")
     return facility, year or years[facility][-1]
+
+
+def _facility_named(database: duckdb.DuckDBPyConnection, name: str) -> str:
+    """The ID that a plant's name means. A unit stands for its facility."""
+    from stackhouse.report.search import Directory  # the report's package is slow to import
+
+    directory = Directory(database)
+    subject = directory.find(name)
+    if subject.kind == "region":
+        raise UserError(f"{subject.id} is a region, and the workbook is for a facility. Give --facility a plant.")
+    return (subject.kind == "unit" and directory.facility_of[subject.id]) or subject.id
