@@ -114,7 +114,9 @@ def test_a_daily_table_is_measured_from_short_rows_and_estimated_from_daily_mean
     daily, times = HOURLY.replace("hours", "days") + COLUMNS + DRY, pd.date_range("2024-01-01", periods=24, freq="h")
     hours = pd.DataFrame({"T": times, "NOx": [100, 300] * 12, "Flow": [1e6, 3e6] * 12}).to_csv(index=False)
     for text, kg, basis in [(hours, 12_000, "measured"), ("T,NOx,Flow\n2024-01-01,200,2e6\n", 9600, "estimated")]:
-        (row,) = read(text, daily)["readings"].query("variable == 'nox_kg'").itertuples()
+        loaded = read(text, daily)
+        (row,) = loaded["readings"].query("variable == 'nox_kg'").itertuples()
+        assert loaded.kinds == ["long_means"] * (basis == "estimated")
         assert (row.value, row.basis) == (pytest.approx(kg), basis)
 
 

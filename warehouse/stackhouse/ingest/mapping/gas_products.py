@@ -13,7 +13,8 @@ from stackhouse.settings.flue_gas import Derived
 from stackhouse.variables import describe
 from stackhouse.variables.gases import CONDITIONS
 
-Problem = tuple[str, str, np.ndarray]  # a finding's kind, its text and its rows
+Problem = tuple[str, str, str, np.ndarray]  # a finding's kind, its text, its action and its rows
+UNKNOWN = "left unknown"
 
 
 class Derivation:
@@ -42,9 +43,10 @@ class Derivation:
         is_off = np.any([term.is_off for term in terms], axis=0)
         is_read = np.isfinite(measured + sum(conditions[key] for key in derived.change.needs)) & ~is_off
         is_impossible = describe(derived.variable).is_implausible(values)
-        failures = {
-            ("o2_near_air", f"O2 is too near that of air to give {derived.variable}"): is_read & np.isnan(values),
-            ("impossible_value", f"{derived.variable} comes out beyond its possible range"): is_read & is_impossible,
+        name = derived.variable
+        findings = {
+            ("o2_near_air", f"O2 is too near that of air to give {name}", UNKNOWN): is_read & np.isnan(values),
+            ("impossible_value", f"{name} comes out beyond its possible range", UNKNOWN): is_read & is_impossible,
         }
         values[is_impossible] = np.nan
         # A stack that is off emits nothing, and the air in it says nothing of the unit's concentration.
@@ -53,6 +55,12 @@ class Derivation:
         # A product of averages over hours on and off, or at high and low load, is not the average of the products.
         is_coarse = np.any([term.row_seconds > HOUR * SLACK for term in terms], axis=0)
         is_estimate = is_coarse & (derived.is_mass or bool(derived.change.needs))
+        if derived.is_mass:
+            problem = (
+                f"{name} is a product of means over more than an hour. It is right only if the concentration is"
+                " the mean of the running time, and the flow that of the whole row. Use hourly rows if you have them"
+            )
+            findings["long_means", problem, "kept, as estimated"] = is_coarse & (values > 0)
         origins, origin, rows = self._origins(headers, terms)
         starts, ends, kind = self._cuts[:-1], self._cuts[1:], "rate" if derived.is_mass else "level"
         groups = pd.DataFrame({"origin": origin, "is_estimate": is_estimate}).groupby(["origin", "is_estimate"])
@@ -67,7 +75,7 @@ class Derivation:
                 }
                 labels = {"variable": derived.variable, "kind": kind, "is_open": False, "is_estimate": estimated}
                 problems = [
-                    (*words, np.unique(rows[at][found[at]])) for words, found in failures.items() if found[at].any()
+                    (*words, np.unique(rows[at][found[at]])) for words, found in findings.items() if found[at].any()
                 ]
                 yield replace(origins[number], **arrays, **labels)[at], problems
 

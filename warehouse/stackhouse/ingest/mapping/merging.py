@@ -42,8 +42,8 @@ def merge_series(entries: list[Path]) -> store.Tables:
     for stack in _stacks(stored, gas_readings) if gas_readings else ():
         for series, problems in stack.series():
             derived[series.variable].append(series)
-            for kind, problem, rows in problems:
-                found = _finding(series, kind, problem, "left unknown", rows[0]) | {"row_count": len(rows)}
+            for kind, problem, action, rows in problems:
+                found = _finding(series, kind, problem, action, rows[0]) | {"row_count": len(rows)}
                 yield FINDINGS.name, FINDINGS.arrow(found)
     for variable in sorted((variables - gas_readings) | derived.keys()):
         by_key, pieces = defaultdict(list), defaultdict(list)
