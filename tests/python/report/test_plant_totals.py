@@ -75,7 +75,7 @@ def test_every_unit_has_one_row_with_its_plants_name_and_its_latest_year(overvie
 @pytest.mark.parametrize(
     ("unit", "co2", "method", "measured"),
     [
-        ("1/silent", DASH, "No emissions data", DASH),
+        ("1/silent", DASH, "No data on mass emitted", DASH),
         ("1/nox", DASH, "No CO₂ data", DASH),
         ("1/idle", "0", "Did not run", DASH),
         ("6/GT", f"{110 * SHORT_TON:.1f}", "Stack", "All estimates"),
@@ -164,3 +164,12 @@ def test_co2e_says_when_it_lacks_the_other_gases(database):
     assert (unknown_fuel.Gas, unknown_fuel["Unknown hours"]) == ("CO₂e", 0)
     assert unknown_fuel.Method.endswith("No CH₄ or N₂O for 8,760 hours")
     assert logged.Gas == "CO₂e" and "CH₄" not in logged.Method
+
+
+def test_a_facilitys_own_log_has_a_page_though_it_has_no_ledger(database):
+    with database.cursor() as cursor:
+        tiles = dict(totals.tiles(Source.about(cursor, "3/all")))
+
+    assert tiles == {"CO₂ in 2023": "43.9 kt"}
+    assert "Totals to report" in page(database, "3/all")
+    assert "Totals to report" not in page(database, "2/all")

@@ -38,13 +38,14 @@ from emission_ledger where chosen(unit_id) group by all having reported > 0
 """
 RESTATEMENTS = ranked("from restatements where chosen(unit_id)", "pollutant", "change_tonnes", within="run_id")
 RESTATEMENTS += "order by restated_at desc, place, pollutant, unit_id, ts"
+KINDS = {"suspect": "Suspect readings", "excluded": "Excluded readings", "no_emissions_data": totals.NO_DATA}
 ROUNDING = 1e-6
 
 
 def headlines(source: Source) -> Iterator[Text]:
     if silent := source.rows(WITHOUT_DATA):
         units = list(dict.fromkeys(source.unit(row.entity) for row in silent))
-        text = f"{units[0]}: {silent[0].problem}. Its emissions are unknown, and not zero."
+        text = f"{units[0]}: {silent[0].problem}. Its totals are unknown, and not zero."
         if len(units) > 1:
             text += f" The same holds for {listing(units[1:])}."
         yield Text(text, "warning", units[:5])
@@ -75,7 +76,7 @@ def _adjustments(source: Source) -> Table:
     table = pd.DataFrame(
         {
             "Gas": years.gas.map(totals.GASES),
-            "Year": years.year.map(totals.year_names(source)),
+            "Year": totals.year_names(source, years.year),
             "As reported (t)": years.reported,
             "Substitutes removed (t)": years.substitutes + 0.0,
             "Suspect readings removed (t)": years.suspect + 0.0,
@@ -109,7 +110,7 @@ def _findings(source: Source) -> Table:
 
 
 def _kind(kind: str) -> str:
-    return label(kind) + " readings" * (kind in ("suspect", "excluded"))
+    return KINDS.get(kind) or label(kind)
 
 
 def _case(source: Source, finding: dict[str, Any], variables: re.Pattern[str]) -> str:

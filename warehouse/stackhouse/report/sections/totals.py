@@ -17,7 +17,7 @@ GASES = {"co2": "CO₂", "co2_biogenic": "CO₂, biogenic part", "co2e": "CO₂e
 GASES |= {gas: label(gas) for gas in POLLUTANTS} | {"co2_purchased_electricity": "CO₂ of power bought"}
 METHODS = {"stack": "Stack", "fuel": "Fuel log", "factor": "Factor", "mixed": "Mixed"}
 LEVELS = {"everything": "all", "facility": "facility", "unit": "unit"}
-NO_DATA = "No emissions data"
+NO_DATA = "No data on mass emitted"  # it may still have concentrations
 
 TOTALS = """
 select *, year(ts) as year from emission_totals
@@ -75,8 +75,8 @@ having bool_or(coalesce(operating_time_hours, generation_mwh, heat_input_gj) > 0
 order by hours_run desc nulls last, entity
 """
 INTERVAL = (
-    "The interval covers filled gaps and emission factors. It does not cover the meters' own error, or the unknown"
-    " hours, which are the calendar hours that the total leaves out"
+    "The interval covers filled gaps and emission factors, and is blank where there are none. It does not cover the"
+    " meters' own error, or the unknown hours, which are the calendar hours that the total leaves out"
 )
 
 
@@ -85,13 +85,14 @@ def read(source: Source) -> pd.DataFrame:
     return source.where(level=LEVELS.get(source.kind, ""), gases=list(GASES)).frame(TOTALS)
 
 
-def year_names(source: Source) -> dict[int, str]:
-    """A year that the data covers only in part is named with its months."""
+def year_names(source: Source, years: pd.Series) -> pd.Series:
+    """A year that the stack data covers only in part is named with its months."""
     names = {}
     for year, first, last in source.rows(MONTHS_WITH_DATA):
         months = " to ".join(dict.fromkeys([f"{first:%b}", f"{last:%b}"]))
-        names[year] = str(year) if (first.month, last.month) == (1, 12) else f"{year} ({months})"
-    return names
+        if (first.month, last.month) != (1, 12):
+            names[year] = f"{year} ({months})"
+    return years.map(lambda year: names.get(year, str(year)))
 
 
 def tiles(source: Source) -> Iterator[tuple[str, str]]:
@@ -100,7 +101,7 @@ def tiles(source: Source) -> Iterator[tuple[str, str]]:
     if years.empty:
         return
     latest = years[years.year == years.year.max()]
-    year = year_names(source)[latest.year.max()]
+    year = year_names(source, latest.year).iloc[0]
     for row in latest[latest.gas.isin(POLLUTANTS)].itertuples():
         yield f"{GASES[row.gas]} in {year}", "No data" if pd.isna(row.tonnes) else amount(row.tonnes, "t")
     if (generation := latest.generation_mwh.max()) > 0:
@@ -127,7 +128,7 @@ def own_blocks(source: Source, totals: pd.DataFrame) -> Iterator[Block]:
         facility = source.facility(facility_id)
         yield Text(f"This CO₂ is counted elsewhere in {facility}, so it has no total to report here.", links=[facility])
     years = totals[totals.period == "year"]
-    table = _figures(years, "Year", years.year.map(year_names(source)))
+    table = _figures(years, "Year", year_names(source, years.year))
     note = (
         "Best estimates, in which gaps are filled and substitute and suspect values are replaced. They are not the"
         f" substitute data of 40 CFR Part 75. {INTERVAL}{', summed over the units' * (source.kind != 'unit')}."
