@@ -20,6 +20,8 @@ from stackhouse.report.subject import EVERYTHING, Subject
 from stackhouse.workspace import Workspace
 
 MOST_PAGES = 64
+# This part is only a few lines, so it heads the first tab and has none of its own.
+SUMMARY = "Needs attention"
 
 
 class UnknownSubjectError(LookupError):
@@ -114,11 +116,12 @@ class Pages:
         )
         if source.subject.day in days:
             blocks = list(day.blocks(source))
-        elif page.parts:
-            page.part = request.part if request.part in page.parts else page.parts[0]
-            blocks = list(CONTENTS[page.part](source))
-        else:
+        elif source.kind == "day":
             return page
+        else:
+            page.part = request.part if request.part in page.parts else next(iter(page.parts), "")
+            shown = [SUMMARY] * (page.part not in page.parts[1:]) + [page.part] * bool(page.part)
+            blocks = [block for title in shown for block in CONTENTS[title](source)]
         page.blocks = [block for block in blocks if not isinstance(block, Choice) and not is_empty(block)]
         if choices := {block.title: block for block in blocks if isinstance(block, Choice)}:
             page.choices = list(choices)
@@ -131,6 +134,8 @@ class Pages:
             return []
         if source.subject not in self._parts:
             self._parts[source.subject] = [
-                title for title, blocks in CONTENTS.items() if not all(map(is_empty, blocks(source)))
+                title
+                for title, blocks in CONTENTS.items()
+                if title != SUMMARY and not all(map(is_empty, blocks(source)))
             ]
         return self._parts[source.subject]

@@ -11,17 +11,17 @@ import pandas as pd
 import plotnine as p9
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
-from matplotlib.ticker import FixedFormatter
 from plotnine.exceptions import PlotnineWarning
 
 from stackhouse.report.page import Figure
-from stackhouse.report.style import FONT, wrapped
+from stackhouse.report.style import FONT
 
 # The layout is measured in matplotlib's own font. Verdana has nearly its widths, for browsers that lack it.
 FONTS = "'DejaVu Sans', Verdana, sans-serif"
 # The narrow width is half a page, and also a phone: at 390 px its smallest text is 10 px.
 WIDE_INCHES, NARROW_INCHES = 8.6, 4.1
-PANEL_TITLE_WIDTH = 40  # characters, on a phone
+DPI, LABEL_GAP_INCHES = 180, 0.1
+AXIS_LABEL_WIDTH, PANEL_TITLE_WIDTH = 22, 40  # in characters, on a narrow figure
 # Text stays text, so the browser draws scripts that matplotlib has no font for. A $ in a name is not mathematics.
 SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "stackhouse", "text.parse_math": False}
 
@@ -30,7 +30,7 @@ def draw(figure: Figure, is_demo: bool, for_phone: bool = False) -> str:
     """A demo's figures carry their own mark, because figures get copied into slides."""
     is_narrow = for_phone or not figure.is_wide
     plot, height = _stacked(figure) if for_phone else (figure.plot, figure.height)
-    plot = plot + p9.theme(figure_size=(NARROW_INCHES if is_narrow else WIDE_INCHES, height), dpi=180)
+    plot = plot + p9.theme(figure_size=(NARROW_INCHES if is_narrow else WIDE_INCHES, height), dpi=DPI)
     if is_demo:
         plot += p9.labs(caption="Simulated data")
     matplotlib.use("svg")
@@ -42,7 +42,7 @@ def draw(figure: Figure, is_demo: bool, for_phone: bool = False) -> str:
         with matplotlib.rc_context(plot.theme.rcParams):
             for axes in drawn.axes:
                 _share_markers(axes)
-                if for_phone:
+                if is_narrow:
                     _wrap_labels(axes)
             # Left to itself, matplotlib would draw everything once more just to lay it out.
             if engine := drawn.get_layout_engine():
@@ -60,7 +60,7 @@ def _stacked(figure: Figure) -> tuple[p9.ggplot, float]:
     data = pd.DataFrame(plot.data)
     upright = data.get(plot.mapping.get("x" if isinstance(plot.coordinates, p9.coord_flip) else "y", ""))
     names = [] if upright is None or pd.api.types.is_numeric_dtype(upright) else list(map(str, upright.unique()))
-    lines = max((name.count("\n") + 1 for name in wrapped(names)), default=1)
+    lines = max((name.count("\n") + 1 for name in _wrapped(names)), default=1)
     rows_height = len(names) * (0.1 + 0.12 * lines)
     if not isinstance(facet, p9.facet_wrap):
         return plot, max(min(figure.height, 3.2), 1.3 + rows_height)
@@ -69,15 +69,22 @@ def _stacked(figure: Figure) -> tuple[p9.ggplot, float]:
         facet.vars,
         ncol=1,
         scales=scales if any(facet.free.values()) else "fixed",
-        labeller=lambda title: textwrap.fill(str(title), PANEL_TITLE_WIDTH),
+        labeller=lambda title: "\n".join(textwrap.fill(line, PANEL_TITLE_WIDTH) for line in str(title).splitlines()),
     )
-    return plot + column, 1 + len(data[list(facet.vars)].drop_duplicates()) * max(1.5, 0.3 + rows_height)
+    spacing = p9.theme(panel_spacing_y=0.035)
+    return plot + column + spacing, 1.2 + len(data[list(facet.vars)].drop_duplicates()) * max(1.6, 0.3 + rows_height)
+
+
+def _wrapped(names: list[str]) -> list[str]:
+    return [textwrap.fill(name, AXIS_LABEL_WIDTH, max_lines=3, placeholder="…") for name in names]
 
 
 def _wrap_labels(axes: Axes) -> None:
     texts = [label.get_text() for label in axes.get_yticklabels()]
-    if (shorter := wrapped(texts)) != texts:
-        axes.yaxis.set_major_formatter(FixedFormatter(shorter))
+    if (shorter := _wrapped(texts)) != texts:
+        axes.set_yticks(axes.get_yticks(), shorter)
+    for label in axes.get_yticklabels():
+        label.set_multialignment("right")
 
 
 def _thin_labels(axes: Axes) -> None:
@@ -85,7 +92,7 @@ def _thin_labels(axes: Axes) -> None:
     labels = [label for label in axes.get_xticklabels() if label.get_text() and not label.get_rotation()]
     boxes = [label.get_window_extent() for label in labels]
     for step in range(1, len(labels) + 1):
-        if all(right.x0 - left.x1 > 4 for left, right in pairwise(boxes[::step])):
+        if all(right.x0 - left.x1 > LABEL_GAP_INCHES * DPI for left, right in pairwise(boxes[::step])):
             for position, label in enumerate(labels):
                 label.set_visible(position % step == 0)
             return

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -41,6 +41,7 @@ class Table:
     source: str
     note: str = ""
     most: int | None = None
+    PROSE_LENGTH: ClassVar[int] = 32  # a longer cell takes a whole line on a phone
 
     @cached_property
     def cells(self) -> list[list[Link | str]]:
@@ -50,6 +51,10 @@ class Table:
     @property
     def rows(self) -> list[list[str]]:
         return [list(map(str, row)) for row in self.cells]
+
+    @property
+    def has_prose(self) -> bool:
+        return any(len(text) > self.PROSE_LENGTH for row in self.rows for text in row)
 
     @property
     def numeric(self) -> list[bool]:

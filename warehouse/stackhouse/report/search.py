@@ -58,7 +58,9 @@ class Directory:
             self._add(Subject("region", region), None, [], f"In {datasets}")
 
     def _add(self, subject: Subject, plant: str | None, names: list[str | None], description: str) -> None:
-        text = f"{plant} ({subject.id})" if plant and plant != subject.id else subject.id
+        text = subject.id
+        if plant and plant != subject.id:
+            text = f"{plant.removesuffix(f' ({subject.id})')} ({subject.id})"
         self.entries[subject] = Entry(Link(text, subject), tuple(filter(None, [subject.id, text, *names])), description)
 
     def link(self, subject: Subject) -> Link | str:

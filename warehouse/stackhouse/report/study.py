@@ -1,6 +1,7 @@
 """A study, in the terms that the report uses for it."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,6 +48,11 @@ class Study:
 
     def label(self, name: str) -> str:
         return label(name, self.grain)
+
+    def in_words(self, message: str) -> str:
+        """A message from `fits`, with labels in place of the study's variable names."""
+        names = {self.row.target, *json.loads(self.row.known)}
+        return re.sub(r"\w+", lambda word: split_name(word[0])[0] if word[0] in names else word[0], message)
 
     def axis(self, values: pd.Series, title: str | None = None) -> tuple[float, str]:
         """What to divide values of the target by, and the title of their axis."""

@@ -1,6 +1,5 @@
 """How figures look."""
 
-import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -33,7 +32,7 @@ THEME = p9.theme_minimal(base_size=9, base_family=FONT) + p9.theme(
     legend_key_size=11,
     legend_box_spacing=0.012,
     legend_key_spacing_x=12,
-    panel_spacing=0.018,
+    panel_spacing=0.02,
     plot_caption=p9.element_text(color=RED, size=8.3),
 )
 HEAT_MAP = p9.theme(
@@ -47,7 +46,7 @@ class fitted_legend(p9.guide_legend):
 
     def train(self, scale: Any, aesthetic: str | None = None) -> Any:
         if (trained := super().train(scale, aesthetic)) is not None:
-            widths = [0.42 + 0.068 * len(str(label)) for label in self.key["label"]]  # in inches
+            widths = [0.36 + 0.066 * len(str(label)) for label in self.key["label"]]  # in inches
             room = self.theme.getp("figure_size")[0] - 0.8
 
             def width(rows: int) -> float:
@@ -128,11 +127,6 @@ def colours(names: Iterable[str]) -> dict[str, str]:
 
 def shortened(names: Iterable[str], most: int = 32) -> list[str]:
     return [name if len(name) <= most else f"{name[: most - 13]}…{name[-12:]}" for name in names]
-
-
-def wrapped(names: Iterable[str]) -> list[str]:
-    """For the vertical axis of a narrow figure."""
-    return [textwrap.fill(name, 22, max_lines=3, placeholder="…") for name in names]
 
 
 def plain_numbers(breaks: Sequence[float]) -> list[str]:

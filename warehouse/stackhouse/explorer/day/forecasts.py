@@ -57,16 +57,17 @@ def _total(study: Study, row: Any) -> dict[str, str]:
 
 
 def _absent(source: Source, steps: pd.DataFrame) -> Block:
+    by_name = {study.row.study: study for study in studies(source)}
+
     def reason(row: Any) -> str:
         if pd.isna(row.first):
-            return "It has no predictions for this unit." if pd.isna(row.message) else str(row.message)
+            return "It has none for this unit." if pd.isna(row.message) else by_name[row.study].in_words(row.message)
         if row.first.date() > source.subject.day:
             return f"Its predictions start on {day(row.first)}."
         return "The day is beyond its horizon, or lacks one of its inputs."
 
-    rows = [
-        {"Study": row.study, "Reason": reason(row)} for row in source.rows(FITS) if row.study not in set(steps.study)
-    ]
+    absent = [row for row in source.rows(FITS) if row.study not in set(steps.study)]
+    rows = [{"Study": row.study, "Reason": reason(row)} for row in absent]
     title = "Studies with no prediction for this day"
     if len(steps):
         return Section.of(title, [Table("The reason for each", pd.DataFrame(rows), "fits")], is_folded=True)

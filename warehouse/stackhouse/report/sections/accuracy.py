@@ -82,7 +82,7 @@ def _unscored(every: list[Study]) -> Block:
         {
             "Unit or region": study.link(row.entity),
             "Study": study.name,
-            "Reason": _reason(row.status, row.message),
+            "Reason": _reason(study, row.status, row.message),
         }
         for study in every
         for row in study.source.rows(UNSCORED)
@@ -93,10 +93,10 @@ def _unscored(every: list[Study]) -> Block:
     return Section.of(f"{title}: {count(len(table), 'case')}", [shown], is_folded=True) if is_long else shown
 
 
-def _reason(status: str, message: str | None) -> str:
+def _reason(study: Study, status: str, message: str) -> str:
     if pd.isna(message):
         return "No score: nothing above zero was measured in the test period."
-    return f"The fit failed. {message}" if status == "failed" else str(message)
+    return f"The fit failed. {message}" if status == "failed" else study.in_words(message)
 
 
 def _summary(study: Study, entities: pd.DataFrame, models: pd.DataFrame) -> dict[str, str]:
@@ -118,10 +118,11 @@ def _study(study: Study, entities: pd.DataFrame, models: pd.DataFrame, is_first:
         yield Text(RANDOM_SPLIT, "warning")
     largest = entities.entity.iloc[0]
     if len(entities) == 1:
-        yield from (Text(row.message, "notice") for row in study.source.where(entity=largest).rows(REMARKS))
+        for row in study.source.where(entity=largest).rows(REMARKS):
+            yield Text(study.in_words(row.message), "notice")
     is_many, has_scatter = len(entities) > MOST_PANELS, len(entities) >= FEWEST_FOR_SCATTER
     # A fleet's later studies draw only their largest unit, which keeps the report small enough to mail.
-    is_brief = has_scatter and not is_first and study.source.entity is None
+    is_brief = has_scatter and not is_first and study.noun == "unit" and study.source.entity is None
     panels = _panels(study, entities) if is_many else {name: str(study.link(name)) for name in entities.entity}
     yield backtest.timeline(study, {largest: panels[largest]} if is_brief else panels)
     yield backtest.forecast_totals(study)
@@ -179,7 +180,7 @@ def _candidates(models: pd.DataFrame, is_wide: bool) -> Figure:
         + p9.scale_y_continuous(expand=(0, 0, 0.2, 0), labels=style.plain_numbers)
         + p9.labs(x="", y="Error (WAPE, %)")
     )
-    note = "Lower is better. Chosen before the test, the model need not score best in it."
+    note = "The model was chosen before the test, so it need not score best."
     return Figure(
         "Candidates against baselines", figure, note, is_wide, max(1.2 + 0.26 * len(frame), 0 if is_wide else 3.2)
     )

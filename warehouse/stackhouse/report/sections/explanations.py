@@ -58,15 +58,16 @@ def _summary(study: Study, shap: pd.DataFrame, features: list[str]) -> Figure:
             random_state=0,
             raster=True,
         )
-        + p9.scale_color_gradient(
-            style.BLUE, style.ORANGE, limits=(0, 1), breaks=[0, 1], labels=["low", "high"], na_value=style.GREY
-        )
+        + p9.scale_color_gradient(style.BLUE, style.ORANGE, limits=(0, 1), na_value=style.GREY)
+        + p9.guides(color="none")
         + p9.scale_x_continuous(labels=style.plain_numbers)
         + p9.scale_y_discrete(labels=lambda names: style.shortened(map(study.label, names), most=40))
-        + p9.labs(x=label, y="", color="Input's value")
-        + style.colour_bar("color")
+        + p9.labs(x=label, y="")
     )
-    note = "One dot per prediction and input. It shows what the model uses, which need not be a cause."
+    note = (
+        "One dot per prediction and input: blue where the input was low, and orange where it was high."
+        " It shows what the model uses, which need not be a cause."
+    )
     return Figure("What moves the predictions (SHAP)", figure, note, height=max(2.2, 1 + 0.28 * len(features)))
 
 
@@ -123,6 +124,5 @@ def waterfall(study: Study, parts: pd.Series) -> p9.ggplot:
         + p9.geom_text(p9.aes(x="edge", label="label"), ha="left", size=8.3, color=style.INK)
         + p9.scale_color_manual({"level": style.GREY, "up": style.ORANGE, "down": style.BLUE})
         + p9.scale_x_continuous(expand=(0.02, 0, 0.4, 0), labels=style.plain_numbers)
-        + p9.scale_y_discrete(labels=style.wrapped)
         + p9.labs(x=label, y="")
     )
