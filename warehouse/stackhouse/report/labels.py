@@ -9,6 +9,9 @@ NAMES = {
     "(recalibration)": "correction from recent readings",
     "(trend)": "trend over time",
     "recent_factor": "recent emission factor",
+    "rfe": "recursive elimination",
+    "spearman": "Spearman's correlation",
+    "pearson": "Pearson's correlation",
     "xgboost": "XGBoost",
     "lstm": "LSTM",
     "tft": "TFT",
@@ -61,14 +64,15 @@ CYCLES = {"hour": "day", "day": "week"}
 
 def label(name: str, grain: str = "step") -> str:
     """`nox_kg_lag_24` is "NOx, 24 hours before" in an hourly study, and `load_mix` is "Load mix"."""
-    return capital(_phrase(name, grain))
+    return capital(phrase(name, grain))
 
 
-def _phrase(name: str, grain: str) -> str:
+def phrase(name: str, grain: str = "step") -> str:
+    """The label, for the middle of a sentence."""
     if name in NAMES:
         return NAMES[name].format(step=grain, cycle=CYCLES.get(grain, "cycle"))
-    for ending, phrase in ENDINGS.items():
+    for ending, pattern in ENDINGS.items():
         if found := re.fullmatch(rf"(.+)_(?:{ending})", name):
             stem, *numbers = found.groups()
-            return phrase.format(*numbers, name=_phrase(stem, grain), step=grain)
+            return pattern.format(*numbers, name=phrase(stem, grain), step=grain)
     return split_name(name)[0]

@@ -104,7 +104,7 @@ def colour_bar(aesthetic: str) -> list[Any]:
     """plotnine's smooth one takes megabytes of SVG."""
     bar = p9.guides(**{aesthetic: p9.guide_colorbar(display="rectangles", nbin=40)})
     title = p9.element_text(size=8.3, margin={"b": 8})
-    return [bar, p9.theme(legend_position="right", legend_title=title, legend_key_height=70, legend_key_width=8)]
+    return [bar, p9.theme(legend_position="right", legend_title=title, legend_key_height=45, legend_key_width=8)]
 
 
 def in_order(values: pd.Series, order: Iterable[Any] | None = None) -> pd.Categorical:

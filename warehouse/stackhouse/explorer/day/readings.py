@@ -66,9 +66,9 @@ FUELS = f"from fuel_emissions where {ON_THE_DAY} order by fuel"
 
 
 def blocks(source: Source) -> Iterator[Block]:
-    yield from _operation(source)
     readings = source.frame(READINGS)
     found = set(readings.variable)
+    yield from _operation(source, found)
     order = [name for name in dict.fromkeys([LOAD, *AMOUNTS, *sorted(found)]) if name in found]
     readings = readings.assign(variable=style.in_order(readings.variable, order)).sort_values(["variable", "ts"])
     hours = readings[(readings.grain == "hour") & (readings.variable != GENERATION)]
@@ -81,7 +81,7 @@ def blocks(source: Source) -> Iterator[Block]:
         yield Section.of("Every hour", [_hours(hours)], is_folded=True)
 
 
-def _operation(source: Source) -> Iterator[Text]:
+def _operation(source: Source, found: set[str]) -> Iterator[Text]:
     for row in source.rows(RUNNING):
         sentences = []
         if pd.isna(row.is_running):
@@ -90,6 +90,9 @@ def _operation(source: Source) -> Iterator[Text]:
             sentences.append("The unit did not run.")
         elif pd.notna(row.operating_time_hours):
             sentences.append(f"The unit ran for {round(row.operating_time_hours, 2):g} of 24 hours.")
+        lacking = [split_name(name)[0] for name in AMOUNTS if describe(name).is_expected and name not in found]
+        if lacking and pd.notna(row.is_running) and row.is_running:
+            sentences.append(f"It has no stack data for {listing(lacking)}, which does not mean that it emitted none.")
         if 0 < row.rows < 24:
             sentences.append(f"The files have only {row.rows} of the day's hours.")
         sentences += [f"Its {split_name(each.variable)[0]} controls were {each.state}." for each in source.rows(STATES)]

@@ -8,6 +8,7 @@ import plotnine as p9
 from mizani.breaks import breaks_extended
 
 from stackhouse.report import style
+from stackhouse.report.labels import phrase
 from stackhouse.report.page import Figure
 from stackhouse.report.study import Study
 from stackhouse.report.words import number, split_name, with_unit
@@ -73,7 +74,7 @@ def _summary(study: Study, shap: pd.DataFrame, features: list[str]) -> Figure:
 
 def _dependence(study: Study, shap: pd.DataFrame, feature: str) -> Figure:
     divisor, label = study.axis(shap.shap_value, "Effect")
-    name, unit = study.label(feature), split_name(feature)[1]
+    name, unit = phrase(feature, study.grain), split_name(feature)[1]
     frame, marks = style.clip(shap.assign(effect=shap.shap_value / divisor), "feature_value", "effect")
     figure = (
         style.plot(frame, "feature_value", "effect")
@@ -84,9 +85,7 @@ def _dependence(study: Study, shap: pd.DataFrame, feature: str) -> Figure:
         + p9.labs(x=with_unit(name, unit), y=label)
     )
     note = "The most important input that varies." + style.CLIPPED * bool(marks)
-    return Figure(
-        f"The effect of {name if name[1:2].isupper() else name[:1].lower() + name[1:]}", figure, note, is_wide=False
-    )
+    return Figure(f"The effect of {name}", figure, note, is_wide=False)
 
 
 def _one_prediction(study: Study, shap: pd.DataFrame) -> Figure:

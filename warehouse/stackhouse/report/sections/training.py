@@ -6,6 +6,7 @@ import pandas as pd
 import plotnine as p9
 
 from stackhouse.report import style
+from stackhouse.report.labels import phrase
 from stackhouse.report.page import Figure
 from stackhouse.report.source import Source
 from stackhouse.report.study import Study
@@ -42,7 +43,7 @@ def _funnel(source: Source) -> Iterator[Figure]:
         return
     frame = pd.DataFrame(
         {
-            "stage": ["Offered", *("After " + stages.stage.str.replace("_", " "))],
+            "stage": ["Offered", *("After " + stages.stage.map(phrase))],
             "inputs": [stages.offered[0], *stages.kept],
         }
     )
