@@ -141,6 +141,18 @@ def test_it_holds_no_lock_and_shows_a_new_run_at_once(changed_demo):
     assert client.get(figure).status_code == 404
 
 
+def test_it_follows_the_link_that_a_build_swaps(changed_demo, tmp_path):
+    workspace = Workspace(tmp_path)
+    workspace.output.mkdir()
+    client = create_app(Pages(workspace)).test_client()
+    for name in ("Before", "After"):
+        change = f"update runs set run_id = '{name}'; update units set facility_name = '{name}'"
+        workspace.database.unlink(missing_ok=True)
+        workspace.database.symlink_to(changed_demo(lambda database, change=change: database.sql(change)).database)
+
+        assert f"{name} (99001/1)" in client.get("/search").text
+
+
 def test_output_of_an_earlier_version_asks_for_a_build(changed_demo):
     workspace = changed_demo(lambda database: database.sql("drop table gap_fills"))
     answer = create_app(Pages(workspace)).test_client().get(f"/day?id={UNIT}&date=2024-03-12")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -57,7 +58,7 @@ class Directory:
         for region, datasets in database.execute(REGIONS).fetchall():
             self._add(Subject("region", region), None, [], f"In {datasets}")
 
-    def _add(self, subject: Subject, plant: str | None, names: list[str | None], description: str) -> None:
+    def _add(self, subject: Subject, plant: str | None, names: Sequence[str | None], description: str) -> None:
         text = subject.id
         if plant and plant != subject.id:
             text = f"{plant.removesuffix(f' ({subject.id})')} ({subject.id})"

@@ -28,7 +28,7 @@ def blocks(source: Source) -> Iterator[Block]:
     except UserError:
         yield Text("There is nothing to compare: that needs measured emissions on this and an earlier operating day.")
         return
-    span = f"the operating days from {day(usual.first.item())} to {day(usual.last.item())}"
+    span = f"the operating days from {day(pd.Timestamp(usual.first))} to {day(pd.Timestamp(usual.last))}"
     known = {variable: parts for variable, parts in changes.items() if len(parts["cause"])}
     rows = pd.DataFrame(_row(variable, parts) for variable, parts in known.items())
     note = f"Against {span}, without suspect hours. {MEANINGS}"
