@@ -16,20 +16,19 @@ YEAR_START = "2024-01-01"
 PLANTS = {"1": ("99001", "Harrow Creek"), "CC1": ("99002", "Alder Flats"), "GT1": ("99003", "Stony Ford")}
 COUNTRIES = ["Atlantis", "Avalon", "Camelot", "El Dorado"]
 
-Files = dict[str, str]
+Files = dict[str, str]  # the text of each, by its path in the workspace
 
 
 def write_sample(workspace: Workspace, tutorial: str) -> str:
     """Returns what to tell the user."""
-    data = workspace.root / "data"
-    if workspace.history.exists() or any(data.glob("*")):
+    if workspace.history.exists() or any(workspace.root.glob("data/*")):
         raise UserError(f"{workspace.root} has data or results already. Simulated files need an empty folder.")
     with TemporaryDirectory() as scratch:
         files = {"plant": _plant, "fleet": _fleet, "policy": _policy}[tutorial](Path(scratch))
-    data.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
-        (data / name).write_text(text, encoding="utf-8", newline="")
-    return "\n".join(["Every number in these files is simulated:", *(f"  data/{name}" for name in files)])
+        (workspace.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (workspace.root / name).write_text(text, encoding="utf-8", newline="")
+    return "\n".join(["Every number in these files is simulated:", *(f"  {name}" for name in files)])
 
 
 def _plant(scratch: Path) -> Files:
@@ -45,18 +44,23 @@ def _plant(scratch: Path) -> Files:
     lab = pd.read_csv(scratch / fuel.LAB)
     plan = truth.query("unit_id == @station.COAL.unit_id and ts >= @station.END").assign(unit_id="B1")
     return {
-        "historian.csv": "Simulated historian export\nTime,Load,CO2\n,MW,t/h\n" + _csv(historian, header=False),
-        "coal-log.csv": _csv(log[["Date", "Coal burnt"]].rename(columns={"Coal burnt": "Coal (t)"})),
-        "lab.csv": _csv(lab.rename(columns={"Carbon": "Carbon (%)", "Net calorific value": "NCV (MJ/kg)"})),
-        "plan.csv": _csv(plan[["unit_id", "ts", *plant.DISPATCH]]),
+        "data/historian.csv": "Simulated historian export\nTime,Load,CO2\n,MW,t/h\n" + _csv(historian, header=False),
+        "data/coal-log.csv": _csv(log[["Date", "Coal burnt"]].rename(columns={"Coal burnt": "Coal (t)"})),
+        "data/lab.csv": _csv(lab.rename(columns={"Carbon": "Carbon (%)", "Net calorific value": "NCV (MJ/kg)"})),
+        "data/plan.csv": _csv(plan[["unit_id", "ts", *plant.DISPATCH]]),
     }
 
 
 def _fleet(scratch: Path) -> Files:
+    """The last day is kept outside `data/`, for the reader to add."""
     plant.write(scratch)
     hours = pd.read_csv(scratch / "emissions-hourly.csv", dtype=str).query("Date >= @YEAR_START")
     hours[["Facility ID", "Facility Name"]] = [PLANTS[unit] for unit in hours["Unit ID"]]
-    return {"emissions-hourly-2024.csv": _csv(hours)}
+    is_new = hours["Date"] == (last_day := hours["Date"].max())
+    return {
+        "data/emissions-hourly-2024.csv": _csv(hours[~is_new]),
+        f"incoming/emissions-hourly-{last_day}.csv": _csv(hours[is_new]),
+    }
 
 
 def _policy(scratch: Path) -> Files:
@@ -73,8 +77,8 @@ def _policy(scratch: Path) -> Files:
         "Energy (PJ)": (panel["energy_gj"] / 1e6).round(1),
     }
     return {
-        "inventory.csv": _csv(inventory.round(2).reset_index(names="Country")),
-        "statistics.csv": _csv(pd.DataFrame(statistics)),
+        "data/inventory.csv": _csv(inventory.round(2).reset_index(names="Country")),
+        "data/statistics.csv": _csv(pd.DataFrame(statistics)),
     }
 
 
