@@ -1,27 +1,73 @@
 import re
+import shlex
 
+import click
 import pytest
 
+from stackhouse.cli import main
+from stackhouse.settings import Settings
 from stackhouse.settings.file import read_settings
 from stackhouse.workspace import dbt_project
 
-PAGES = [dbt_project() / "README.md", *sorted((dbt_project() / "docs").rglob("*.md"))]
-SETTINGS_KEYS = "sources|ignore|aliases|studies|scenarios|accounting|events|limits|allowances"
+ROOT = dbt_project()
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+
+
+def read(page):
+    return page.read_text(encoding="utf-8")
+
+
+def links(page):
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in found]
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", read(page), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere_and_settings_are_valid(page, tmp_path):
-    text = page.read_text(encoding="utf-8")
+def options(command):
+    return {name for parameter in command.params if isinstance(parameter, click.Option) for name in parameter.opts}
 
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
-        target = page.parent / path if path else page
-        assert target.exists()
-        assert not anchor or anchor in anchors(target)
-    for block in re.findall(rf"```yaml\n((?:{SETTINGS_KEYS}):.*?)```", text, re.DOTALL):
-        (tmp_path / "stackhouse.yml").write_text(block, encoding="utf-8")
-        assert read_settings(tmp_path / "stackhouse.yml").model_fields_set
+
+@every_page
+def test_links_lead_somewhere(page):
+    dead = [(file, at) for file, at in links(page) if not file.exists() or (at and at not in anchors(file))]
+    assert not dead
+
+
+@every_page
+def test_settings_in_examples_are_valid(page, tmp_path):
+    for block in re.findall(rf"```yaml\n((?:{'|'.join(Settings.model_fields)}):.*?)```", read(page), re.DOTALL):
+        if not block.startswith("scheduler"):  # which is valid only where Dask is installed
+            (tmp_path / "stackhouse.yml").write_text(block, encoding="utf-8")
+            assert read_settings(tmp_path / "stackhouse.yml").model_fields_set
+
+
+@every_page
+def test_commands_in_examples_exist(page):
+    for block in re.findall(r"```sh\n(.*?)```", read(page), re.DOTALL):
+        for name, rest in re.findall(r'^stackhouse (\w+)((?:[^"\n]|"[^"]*")*)', block, re.MULTILINE):
+            used = {word for word in shlex.split(rest, comments=True) if re.match(r"--?[a-z]", word)}
+            assert name in main.commands
+            assert name == "build" or used <= options(main.commands[name])  # a build takes dbt's options
+
+
+def test_the_index_lists_every_page():
+    listed = {file for file, _ in links(DOCS / "README.md")}
+    assert set(DOCS.rglob("*.md")) - listed == {DOCS / "README.md"}
+
+
+def test_every_command_and_option_is_in_the_reference():
+    sections = dict(re.findall(r"^## (\w+)\n(.*?)(?=^## |\Z)", read(DOCS / "commands.md"), re.DOTALL | re.MULTILINE))
+
+    assert sections.keys() == main.commands.keys()
+    for name, command in main.commands.items():
+        assert not [option for option in options(command) if option.startswith("--") and option not in sections[name]]
+
+
+def test_every_top_level_setting_is_in_the_reference():
+    assert not [key for key in Settings.model_fields if f"`{key}`" not in read(DOCS / "settings.md")]
