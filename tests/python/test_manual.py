@@ -51,9 +51,11 @@ def test_settings_in_examples_are_valid(page, tmp_path):
 def test_commands_in_examples_exist(page):
     for block in re.findall(r"```sh\n(.*?)```", read(page), re.DOTALL):
         for name, rest in re.findall(r'^stackhouse (\w+)((?:[^"\n]|"[^"]*")*)', block, re.MULTILINE):
-            used = {word for word in shlex.split(rest, comments=True) if re.match(r"--?[a-z]", word)}
-            assert name in main.commands
-            assert name == "build" or used <= options(main.commands[name])  # a build takes dbt's options
+            command, words = main.commands[name], shlex.split(rest, comments=True)
+            used = {word for word in words if re.match(r"--?[a-z]", word)}
+            assert name == "build" or used <= options(command)  # a build takes dbt's options
+            for argument in command.params[:1]:
+                assert not isinstance(argument.type, click.Choice) or words[0] in argument.type.choices
 
 
 def test_the_index_lists_every_page():

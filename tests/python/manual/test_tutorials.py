@@ -1,7 +1,7 @@
 """Follows each tutorial as its reader would, with a wheel that is installed outside the checkout.
 
-Every block before "Use your own files" is acted on. Shell and Python are run, and a `text` block straight after one is
-what it must print, where `...` stands for anything. Any other block belongs to the file named in the sentence before it.
+Every block before "Use your own files" is acted on. Shell and Python are run. A `text` block straight after one is
+what it must print, where `...` stands for anything. Any other block belongs to the file that its sentence names.
 """
 
 import doctest
@@ -32,7 +32,7 @@ def installed(tmp_path_factory):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
     install = ["--python", folder / "bin" / "python", "install", "--no-deps", "--no-index", *folder.glob("*.whl")]
     subprocess.run([sys.executable, "-m", "pip", *install], env=variables, check=True)
-    # This lends the dependencies. Python reads no .pth file in a folder added this way, so the editable install stays out.
+    # This lends the dependencies, but not the editable install: Python reads no .pth file in a folder added this way.
     (site,) = folder.glob("lib/*/site-packages")
     (site / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     return variables
@@ -98,4 +98,5 @@ def test_tutorial_prints_what_its_page_shows(name, installed, tmp_path):
     ]
 
     assert len(outputs) >= 5
-    assert not differences, "\n".join(differences)
+    if differences:
+        pytest.fail("\n".join(differences), pytrace=False)
