@@ -121,7 +121,7 @@ def _totals(readings: pd.DataFrame) -> Table:
                 "Hours still unknown": int(unknown) * (1 if rows.grain.iloc[0] == "hour" else 24) or None,
             }
         )
-    note = "Fills stand in for blank, substituted and suspect readings. Unknown hours are left out."
+    note = "Each fill stands in for its reading. Other readings count as reported, and unknown hours are left out."
     return Table(
         "The day's totals", pd.DataFrame(table).dropna(axis=1, how="all"), "unit_hours, unit_days, gap_fills", note
     )
