@@ -21,6 +21,8 @@ ROOT = Path(__file__).resolve().parents[3]
 BLOCK = re.compile(r"(.*?)^```(\w+)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.DOTALL | re.MULTILINE)
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the pages show what Linux's pinned libraries give")
+
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
