@@ -130,7 +130,11 @@ select
     default_tonnes / nullif(tonnes, 0) as default_factor_share,
     unknown_hours::bigint as unknown_hours,
     generation_mwh,
-    if(paired_mwh > 0 and tonnes is not null, paired_tonnes / paired_mwh, null) as tonnes_per_mwh,
+    case
+        -- CO2e is whole only at units whose fuel is known, and their intensity may be far from that of the rest.
+        when gas = 'co2e' and paired_mwh < 0.98 * max(if(gas = 'co2', paired_mwh, 0)) over same_total then null
+        when paired_mwh > 0 and tonnes is not null then paired_tonnes / paired_mwh
+    end as tonnes_per_mwh,
     if(gas = 'co2e', (select potentials.names from potentials), null) as warming_potentials
 from totals
 where
@@ -139,4 +143,5 @@ where
         when gas in ('co2', 'ch4', 'n2o', 'co2e') then is_in_record or tonnes is not null
         else tonnes is not null
     end
+window same_total as (partition by level, entity, period, ts)
 order by level, entity, period, ts, gas

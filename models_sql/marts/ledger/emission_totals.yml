@@ -56,7 +56,9 @@ models:
         description: "The period's generation, with suspect readings refilled."
       - name: tonnes_per_mwh
         data_type: double
-        description: "Over the units and months whose tonnes and generation cover the same hours."
+        description: >-
+          Over the units and months whose tonnes and generation cover the same hours. NULL for CO2e if those are fewer
+          than for CO2.
       - name: warming_potentials
         data_type: varchar
         description: "For `co2e`, the assessment report and the values."
