@@ -8,6 +8,9 @@ from stackhouse_ml.series import Floats
 from stackhouse_ml.tables import COUNT, NUMBER, TEXT, TIME, schema
 
 FEWEST_ERRORS = 30
+# Platt scaling of the odds. Fitted to the hourly limits of tests/benchmarks/limits.py, on Arizona, North Dakota and
+# West Virginia, which it does not report on.
+ODDS_FACTOR, ODDS_POWER = 0.39, 0.52
 
 CHANCES = schema(
     limit_name=TEXT,
@@ -68,7 +71,19 @@ def _chance(
     if len(errors) >= FEWEST_ERRORS:
         stretches = sliding_window_view(np.resize(errors, len(errors) + len(predicted) - 1), len(predicted))
         chance = float(np.mean(highest((predicted + widths * stretches).clip(0)) > limit_value))
+        if counted.sum() > window_steps:
+            chance = _calibrated(chance)
     return int(counted.sum()), highest(predicted[None])[0], chance
+
+
+def _calibrated(share: float) -> float:
+    """From the share of replays that exceed in any of several separate windows, which is too sure and too high.
+
+    A forecast has ups and downs that the unit will not make, and errors from other days add theirs instead of
+    cancelling them. That evens out within one window, but raises the highest of many.
+    """
+    exceeding = ODDS_FACTOR * share**ODDS_POWER
+    return exceeding / (exceeding + (1 - share) ** ODDS_POWER)
 
 
 def _window_sums(past: Floats, paths: Floats, window: int) -> Floats:

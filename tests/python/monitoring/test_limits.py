@@ -2,7 +2,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 from stackhouse.errors import UserError
 from stackhouse.jobs.monitoring.limits import FIXED_VARIABLES, list_limits
@@ -132,16 +132,24 @@ def test_a_sensor_that_sits_on_its_limit_does_not_exceed_it(models):
     assert (checks["windows"].sum(), checks["exceedances"].sum()) == (1198, 0)
 
 
-def test_the_chance_matches_the_formula_for_independent_errors(models):
-    errors = np.random.default_rng(0).permutation(stats.norm.ppf((np.arange(1000) + 0.5) / 1000))
-    row = chance(models, listed(102), [100.0] * 10 + [0.0] * 5, errors)
-    assert row.exceedance_chance == pytest.approx(1 - stats.norm.cdf(2) ** 10, abs=0.03)
+NORMAL = np.random.default_rng(0).permutation(stats.norm.ppf((np.arange(1000) + 0.5) / 1000))
+
+
+def test_the_chance_for_one_window_matches_the_formula_for_independent_errors(models):
+    row = chance(models, listed(100.5, window=4), [100.0] * 4, NORMAL, hours=unit_hours(nox_kg=np.nan))
+    assert (row.windows, row.exceedance_chance) == (1, pytest.approx(1 - stats.norm.cdf(1), abs=0.02))
+
+
+def test_the_chance_for_many_windows_is_the_formula_with_its_log_odds_calibrated(models):
+    row = chance(models, listed(101), [100.0] * 10 + [0.0] * 5, NORMAL)
+    log_odds = special.logit(1 - stats.norm.cdf(1) ** 10)
+    assert row.exceedance_chance == pytest.approx(special.expit(0.52 * log_odds - 0.94), abs=0.03)
     assert (row.windows, row.highest_average) == (10, 100)
 
 
 def test_errors_that_last_give_a_lower_chance_than_independent_ones(models):
-    errors = np.sort(np.random.default_rng(0).normal(size=1000))
-    assert chance(models, listed(102), [100.0] * 10, errors).exceedance_chance < 0.05
+    lasting, independent = (chance(models, listed(102), [100.0] * 10, each) for each in (np.sort(NORMAL), NORMAL))
+    assert lasting.exceedance_chance < independent.exceedance_chance / 2
 
 
 def test_a_window_reaches_back_into_the_past(models):
