@@ -13,14 +13,14 @@ from stackhouse_ml.states import CONTROLLED_SHARE, STATE_DAYS, States, are_disti
 # The weights and spreads were chosen with tests/benchmarks/allowances.py, on its development states.
 YEAR_DAYS, MONTH_DAYS = 365, 30
 FEWEST_DAYS = 14
-PRESENT_DAYS = 7  # a state is held for months, so an upset of a few days must not pass for one
+PRESENT_DAYS = 7  # a state lasts for months, so a few unusual days must not count as one
 RETURN_SHARE = 0.32  # of the output lost to stops, which a few months' record overstates for a unit that mostly runs
 MOTHBALLED_DAYS, SILENT_MOTHBALLED_DAYS = 150, 45  # idle for so long, while reporting or before it stopped doing so
 RESTART_CHANCE = 0.15  # that such a unit emits again in the period
 
 # Dispatch changes in ways that a unit's past does not show, more so in seasons that the data has not reached.
 LASTING_SHARE = 0.25  # of the variance between months, which does not average out
-SURPRISE, UNSEEN_SEASON_SURPRISE = 0.03, 0.25  # on the square-root scale, as shares of the highest day
+DISPATCH_SPREAD, UNSEEN_SEASON_SPREAD = 0.03, 0.25  # on the square-root scale, as shares of the highest day
 LEAST_RATE_DRIFT, UNTRIED_RATE_DRIFT = 0.02, 0.1  # of the rate at which a plan is run
 MEAN_STAY_DAYS = 365  # in one state of the controls, where no season says otherwise
 UNSEEN_CONTROLS_CHANCE = 1 / 3  # that a unit runs controls in an allowance's season, when no reading or event says
@@ -253,7 +253,7 @@ def _daily_rates(daily: Floats, expected: float, days: float) -> Floats:
     blocks = len(daily) // block
     means = daily[-blocks * block :].reshape(blocks, block).mean(axis=1)
     variance = np.sqrt(means).var(ddof=1) * (1 / blocks + min(block / days, 1) + LASTING_SHARE)
-    surprise = SURPRISE + UNSEEN_SEASON_SURPRISE * (1 - len(daily) / YEAR_DAYS) ** 2
+    surprise = DISPATCH_SPREAD + UNSEEN_SEASON_SPREAD * (1 - len(daily) / YEAR_DAYS) ** 2
     roots = np.sqrt(expected) + np.sqrt(variance + surprise**2 * daily.max()) * _surprises()
     return np.minimum(roots.clip(0) ** 2, max(daily.max(), expected))
 

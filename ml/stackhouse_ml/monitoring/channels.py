@@ -135,7 +135,9 @@ def _slopes(means: Floats, deviations: Floats, day: Rows, starts: Rows) -> Float
     padded = np.zeros((days, place.max() + 1, size))
     padded[day, place] = deviations
     steps = np.diff(means, axis=0, prepend=means[:1])
-    scatter = _tempered(padded.transpose(0, 2, 1) @ padded) + _tempered(steps[:, :, None] * steps[:, None, :] / 2)
+    scatter = _downweighted(padded.transpose(0, 2, 1) @ padded) + _downweighted(
+        steps[:, :, None] * steps[:, None, :] / 2
+    )
     scatter = scatter.cumsum(axis=0)
     scatter[CURVE_DAYS:] -= scatter[:-CURVE_DAYS].copy()
     moments, own = scatter[:, :-1, :-1].copy(), np.arange(size - 1)
@@ -143,8 +145,8 @@ def _slopes(means: Floats, deviations: Floats, day: Rows, starts: Rows) -> Float
     return np.linalg.solve(moments, scatter[:, :-1, -1:])[..., 0].astype(float)
 
 
-def _tempered(scatter: Floats) -> Floats:
-    """An upset day counts for no more than a lively one."""
+def _downweighted(scatter: Floats) -> Floats:
+    """A day of outliers counts for no more than an ordinary day of changing load."""
     variance = scatter[:, -1, -1]
     usual = 4 * nanmedian(trailing(variance, 30)) + 1e-4
     return scatter * (usual / np.maximum(variance, usual))[:, None, None]

@@ -10,7 +10,7 @@ from stackhouse_ml.monitoring.bands import DAY, Times
 from stackhouse_ml.series import Floats, Rows
 from stackhouse_ml.tables import Columns
 
-FEWEST_CHANGES = 100  # a set point is no sensor
+FEWEST_CHANGES = 100  # a value that changes less often is a set point
 FEWEST_STUCK = 12
 # A coarse sensor repeats itself in good health. Its very longest runs may have been faults.
 USUAL_RUN_RANK, TIMES_THE_USUAL_RUN = 5, 3

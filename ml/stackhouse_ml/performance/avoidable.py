@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stackhouse_ml.monitoring.bands import CO2, HEAT, Bands, Times, carried, to_tonnes, trailing
-from stackhouse_ml.performance.states import States, other_fuel_days
+from stackhouse_ml.performance.states import ControlStates, other_fuel_days
 from stackhouse_ml.series import Floats, Mask, Rows
 from stackhouse_ml.tables import Columns
 
@@ -19,7 +19,7 @@ INSTRUMENTS = ("flow_monitor", "analyser")
 
 
 @dataclass(frozen=True)
-class Doubt:
+class UnexplainedAlert:
     """An alert that no work on the unit explains."""
 
     variables: Collection[str]
@@ -50,21 +50,21 @@ class Year:
     bands: Bands
     band: Rows  # each row's band, counted from 0
     rows: Mask
-    is_shown: Mask  # steady rows on the main fuel, of this year and the last, since any retrofit
-    doubts: Sequence[Doubt]
+    is_reference: Mask  # steady rows on the main fuel, of this year and the last, since any retrofit
+    alerts: Sequence[UnexplainedAlert]
 
     @property
     def ts(self) -> np.datetime64:
         return self.bands.day[self.rows][0].astype("datetime64[us]")
 
-    def under(self, variables: set[str], falls_only: bool) -> Mask:
+    def rows_in_alerts(self, variables: set[str], falls_only: bool) -> Mask:
         """The rows of unexplained falls, or else of likely faults in an instrument."""
         found = np.zeros(len(self.rows), bool)
-        for doubt in self.doubts:
-            if variables.intersection(doubt.variables) and (
-                doubt.is_fall if falls_only else doubt.likely_cause in INSTRUMENTS
+        for alert in self.alerts:
+            if variables.intersection(alert.variables) and (
+                alert.is_fall if falls_only else alert.likely_cause in INSTRUMENTS
             ):
-                found |= (self.bands.last_ts >= doubt.start_ts) & (self.bands.first_ts <= doubt.end_ts)
+                found |= (self.bands.last_ts >= alert.start_ts) & (self.bands.first_ts <= alert.end_ts)
         return found
 
     def by_band(self, rows: Mask, values: Floats) -> Floats:
@@ -77,14 +77,14 @@ class Year:
         return np.interp(np.arange(len(bases)), known, self.by_band(rows, amount)[known] / bases[known])
 
 
-def years(bands: Bands, retrofits: Sequence[np.datetime64], doubts: Sequence[Doubt]) -> Iterator[Year]:
+def years(bands: Bands, retrofits: Sequence[np.datetime64], alerts: Sequence[UnexplainedAlert]) -> Iterator[Year]:
     year = bands.day.astype("datetime64[Y]").astype(int)
     regime = np.array(retrofits, bands.last_ts.dtype).searchsorted(bands.last_ts, side="right")
     band = np.unique(np.nan_to_num(bands.band, nan=np.inf), return_inverse=True)[1]
     is_usual = bands.is_steady & ~np.isin(bands.day, other_fuel_days(bands))
     for own_year, own_regime in np.unique([year, regime], axis=1).T:
         is_near = (regime == own_regime) & (year <= own_year) & (year >= own_year - 1)
-        yield Year(bands, band, is_near & (year == own_year), is_near & is_usual, doubts)
+        yield Year(bands, band, is_near & (year == own_year), is_near & is_usual, alerts)
 
 
 def heat_rate_curve(year: Year) -> Curve | None:
@@ -93,11 +93,11 @@ def heat_rate_curve(year: Year) -> Curve | None:
     if not bands.fuel:
         return None
     fuel = bands.measured[bands.fuel]
-    rows = year.is_shown & (fuel > 0) & (bands.generation > 0)
+    rows = year.is_reference & (fuel > 0) & (bands.generation > 0)
     hours = year.by_band(rows, bands.hours)
     is_common = rows & (hours >= FEWEST_BAND_HOURS)[year.band]
     days, day = np.unique(bands.day[is_common], return_inverse=True)
-    is_trusted = np.bincount(day, year.under({CO2, HEAT}, falls_only=True)[is_common]) == 0
+    is_trusted = np.bincount(day, year.rows_in_alerts({CO2, HEAT}, falls_only=True)[is_common]) == 0
     if is_trusted.sum() < BEST_DAYS:
         return None
 
@@ -145,13 +145,13 @@ def curve_rows(year: Year, curve: Curve) -> Columns:
     }
 
 
-def excesses(year: Year, curve: Curve | None, variable: str, states: States | None) -> dict[str, Floats]:
+def excesses(year: Year, curve: Curve | None, variable: str, states: ControlStates | None) -> dict[str, Floats]:
     """For each row, by cause. Each cause is taken from what the one before leaves, so no tonne counts twice."""
     bands, amount = year.bands, year.bands.measured[variable]
     base = bands.measured[bands.fuel] if bands.fuel else bands.output
     is_idle = states.idle_on(bands.day) if states else np.zeros(len(amount), bool)
-    is_known = year.is_shown & (amount > 0) & (base > 0)
-    is_on = is_known & ~is_idle & ~year.under({variable}, falls_only=True)
+    is_known = year.is_reference & (amount > 0) & (base > 0)
+    is_on = is_known & ~is_idle & ~year.rows_in_alerts({variable}, falls_only=True)
     found, left = {}, amount
     if (is_known & is_idle).any() and len(np.unique(bands.day[is_on])) >= CONTROLLED_DAYS:
         rates = year.rates(is_on, amount, base)
@@ -163,7 +163,7 @@ def excesses(year: Year, curve: Curve | None, variable: str, states: States | No
     else:
         return {}
     if curve:
-        is_steady, best = year.is_shown & (bands.generation > 0), curve.typical * curve.best_level * rates
+        is_steady, best = year.is_reference & (bands.generation > 0), curve.typical * curve.best_level * rates
         at_best_level = left * curve.best_level / carried(curve.days, curve.levels, bands.day)
         # A pollutant's rate can be higher at the most efficient load, and part load then costs none of it.
         at_best_load = at_best_level * best[curve.best_band] / best[year.band]
@@ -173,7 +173,7 @@ def excesses(year: Year, curve: Curve | None, variable: str, states: States | No
     return found
 
 
-def avoidable_rows(unit: Sequence[tuple[Year, Curve | None]], states: Mapping[str, States]) -> Iterator[Columns]:
+def avoidable_rows(unit: Sequence[tuple[Year, Curve | None]], states: Mapping[str, ControlStates]) -> Iterator[Columns]:
     """By month. Gains and losses of one cause offset one another within a month, and never between months."""
     bands = unit[0][0].bands
     months, month = np.unique(bands.day.astype("datetime64[M]"), return_inverse=True)
@@ -187,7 +187,9 @@ def avoidable_rows(unit: Sequence[tuple[Year, Curve | None]], states: Mapping[st
             shown = (np.bincount(month, ~np.isnan(excess)) > 0) & (measured > 0)
             tonnes = np.nan_to_num(excess) * to_tonnes(variable)
             avoidable = np.bincount(month, tonnes).clip(0, measured)
-            is_doubtful = unit[0][0].under({variable} if cause == "controls_idle" else {variable, CO2, HEAT}, False)
+            is_doubtful = unit[0][0].rows_in_alerts(
+                {variable} if cause == "controls_idle" else {variable, CO2, HEAT}, False
+            )
             yield {
                 "ts": months[shown].astype("datetime64[us]"),
                 "variable": variable,

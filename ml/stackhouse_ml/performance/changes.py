@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from stackhouse_ml.monitoring.bands import Bands, to_tonnes
-from stackhouse_ml.performance.states import States
+from stackhouse_ml.performance.states import ControlStates
 from stackhouse_ml.series import Floats, Rows
 from stackhouse_ml.tables import Columns
 
@@ -29,7 +29,7 @@ class Sums:
     steady: Floats  # 3 by periods by load bands by control states
 
     @classmethod
-    def of(cls, bands: Bands, variable: str, states: States | None, period: Rows, periods: int) -> Self:
+    def of(cls, bands: Bands, variable: str, states: ControlStates | None, period: Rows, periods: int) -> Self:
         """`period` numbers each row of `bands`."""
         has_both = ~np.isnan(bands.reported[variable] + bands.generation)
         is_measured = has_both & ~np.isnan(bands.measured[variable])
@@ -83,7 +83,7 @@ class Sums:
         }
 
 
-def monthly_changes(bands: Bands, states: Mapping[str, States]) -> Iterator[Columns]:
+def monthly_changes(bands: Bands, states: Mapping[str, ControlStates]) -> Iterator[Columns]:
     months, month = np.unique(bands.day.astype("datetime64[M]"), return_inverse=True)
     later, earlier = np.nonzero(np.isin((months[:, None] - months).astype(int), list(COMPARISONS.values())))
     for variable in bands.measured:
@@ -100,7 +100,7 @@ def monthly_changes(bands: Bands, states: Mapping[str, States]) -> Iterator[Colu
         }
 
 
-def between_periods(bands: Bands, variable: str, states: States | None, earlier: Rows, later: Rows) -> Columns:
+def between_periods(bands: Bands, variable: str, states: ControlStates | None, earlier: Rows, later: Rows) -> Columns:
     """The periods are rows of `bands`, and may overlap."""
     rows, period = np.concatenate([earlier, later]), np.repeat([0, 1], [len(earlier), len(later)])
     return Sums.of(bands.take(rows), variable, states, period, 2).split(np.array([0]), np.array([1]))

@@ -16,7 +16,7 @@ MOST_LOAD_SHARE = 0.5  # of the gap, that load may explain
 
 
 @dataclass(frozen=True)
-class States:
+class ControlStates:
     """The days that have steady measured hours on the unit's main fuel. `is_idle` is None if it has but one state."""
 
     day: Times
@@ -27,7 +27,7 @@ class States:
         return np.zeros(len(days), bool) if self.is_idle is None else carried(self.day, self.is_idle, days)
 
 
-def control_states(bands: Bands) -> dict[str, States]:
+def control_states(bands: Bands) -> dict[str, ControlStates]:
     """By pollutant."""
     if not (bands.fuel or (bands.output > 0).any()):
         return {}
@@ -38,7 +38,7 @@ def control_states(bands: Bands) -> dict[str, States]:
         if len(days):
             at_one_load = channel.logs[days] - channel.inputs[days] @ np.median(channel.slopes, axis=0)
             rates = (channel.totals / channel.bases)[days]
-            states[variable] = States(channel.day[days], rates, _idle_days(channel.logs[days], at_one_load))
+            states[variable] = ControlStates(channel.day[days], rates, _idle_days(channel.logs[days], at_one_load))
     return states
 
 

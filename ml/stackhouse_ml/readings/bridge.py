@@ -28,7 +28,7 @@ LEAST_VARIANCE = 1e-6
 class Bridge:
     record: Record
     activity: Activity
-    companions: list[Floats]
+    covariates: list[Floats]
     residuals: Floats
     known: Rows
 
@@ -91,7 +91,7 @@ class Bridge:
 
     @cached_property
     def _likeness(self) -> list[Floats]:
-        mean = [np.mean(self.companions, axis=0) * 1.5] if self.companions else []
+        mean = [np.mean(self.covariates, axis=0) * 1.5] if self.covariates else []
         return [values.astype(np.float32) for values in (self.activity.load / 0.06, self.activity.ramp / 0.2, *mean)]
 
     @cached_property

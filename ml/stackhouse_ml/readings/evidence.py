@@ -1,4 +1,4 @@
-"""What screening judges a unit's readings against."""
+"""What screening judges a unit's readings against. A witness is another channel that shows how hard the unit worked."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -42,7 +42,7 @@ def bridged(steps: Rows, values: Floats) -> Floats:
     return whole
 
 
-def tents(load: Floats, knots: int) -> Floats:
+def linear_splines(load: Floats, knots: int) -> Floats:
     """A basis of piecewise linear curves from 0 to 1."""
     return np.maximum(1 - np.abs(np.minimum(load, 1) * (knots - 1) - np.arange(knots)[:, None]), 0)
 
@@ -61,7 +61,7 @@ def operation(record: Record, channel: str | None) -> list[Floats]:
     cycle = 24 if record.hours == 1 else 7
     angles = 2 * np.pi * np.arange(cycle) / cycle
     return [
-        *tents(load, LOAD_KNOTS),
+        *linear_splines(load, LOAD_KNOTS),
         np.log(load + 0.03),
         1 - operating,
         *ramps,
@@ -81,13 +81,13 @@ def deviation(record: Record, variable: str, channel: str | None, steps: Rows) -
     is_steady = (activity.amount > LOADED) & (values > 0) & ~(record.operating < 1)
     if is_steady.sum() < READINGS_FOR_A_CURVE:
         return None
-    rate, basis = values[is_steady] / activity.amount[is_steady], tents(activity.load[is_steady], 6)
+    rate, basis = values[is_steady] / activity.amount[is_steady], linear_splines(activity.load[is_steady], 6)
     logs = np.log(rate + 0.4 * rate.mean())
     logs -= np.linalg.solve(basis @ basis.T + 1e-6 * np.eye(len(basis)), basis @ logs) @ basis
     return np.interp(steps, record.steps[is_steady], _scaled(logs, 3))
 
 
-def companions(record: Record, sisters: list[Record], variable: str, channel: str | None) -> list[Floats]:
+def covariates(record: Record, sisters: list[Record], variable: str, channel: str | None) -> list[Floats]:
     """Units of one plant share their fuel and weather, and a boiler's excess air shows in its heat rate."""
     pairs = [(sister, variable, channel) for sister in sisters]
     if channel == HEAT and variable != LOAD:

@@ -67,14 +67,14 @@ def _fill_year(record: Record, sisters: list[Record], variable: str, wanted: Mas
     channels = [channel for channel in METHODS if channel != variable and channel in (*record.values, None)]
     is_measured = {channel: ~np.isnan(record.values[channel]) for channel in channels if channel}
     # A channel that could not be used still shows that the period may be unlike the unit's readings.
-    is_blind = (record.operating > 0) & ~np.any([*is_measured.values(), np.zeros(len(record))], axis=0)
+    has_no_channel = (record.operating > 0) & ~np.any([*is_measured.values(), np.zeros(len(record))], axis=0)
     if adds_up and not record.has_operating_time:
         # Nothing says that the unit ran, so only a short silence is taken for a gap.
         stamps = np.r_[-np.inf, record.steps[~np.isnan(record.values[variable])], np.inf]
-        is_blind &= np.diff(stamps)[stamps.searchsorted(record.steps) - 1] <= record.periods(SILENT_HOURS) + 1
+        has_no_channel &= np.diff(stamps)[stamps.searchsorted(record.steps) - 1] <= record.periods(SILENT_HOURS) + 1
     fills = []
     for channel in channels:
-        is_fillable = wanted & (is_measured[channel] if channel else is_blind)
+        is_fillable = wanted & (is_measured[channel] if channel else has_no_channel)
         if is_fillable.any() and (found := _fill_by(record, sisters, variable, channel, is_fillable, adds_up)):
             fills.append(found)
             wanted = wanted & ~is_fillable
@@ -100,19 +100,19 @@ def _fill_by(
     offset = 0.4 * np.average(rates - least, weights=amount[known]) - least + 1e-12  # rates near zero are mostly noise
     logs = np.log(rates + offset)
 
-    companions, sensors, expected = [], _sensors(record, variable, rows), np.zeros(len(record))
+    covariates, sensors, expected = [], _sensors(record, variable, rows), np.zeros(len(record))
     if has_curve:
-        companions = features.companions(record, sisters, variable, channel)
+        covariates = features.covariates(record, sisters, variable, channel)
         columns = [
             *features.operation(record, channel),
             *features.sister_loads(record, sisters),
-            *(DEVIATION_SCALE * values for values in companions + sensors),
+            *(DEVIATION_SCALE * values for values in covariates + sensors),
         ]
         expected = _regression(np.array(columns), logs, known, weights=np.minimum(amount[known], 1) + 0.02)
     residuals = np.full(len(record), np.nan)
     residuals[known] = logs - expected[known]
 
-    bridge, places = Bridge(record, activity, companions, residuals, known), known.searchsorted(rows)
+    bridge, places = Bridge(record, activity, covariates, residuals, known), known.searchsorted(rows)
     # Gaps within a few readings of one another share their neighbours.
     breaks = np.flatnonzero((np.diff(places // 16) > 0) | (np.arange(1, len(rows)) % MOST_ROWS == 0)) + 1
     pieces = [bridge.across(rows[at], places[at[0]], places[at[-1]]) for at in np.split(np.arange(len(rows)), breaks)]

@@ -56,10 +56,12 @@ def frozen(evidence: Evidence, name: str) -> Mask:
         else:
             change = np.abs(seen - seen[:, :1])
             move = np.fmax.reduce((change - 2 * slack[:, run]) / (seen[:, :1] + 1e-9), initial=0)
-            is_left_behind = np.cumsum(move > least_move[run]) >= np.where(is_long, 1, 2) + 2 * (name == LOAD)
-            is_alike = (np.cumsum((change > 0).any(axis=0)) == 0) & (repeating[run] < 0.3) & (rounding[run] < 0.01)
+            has_witness_moved = np.cumsum(move > least_move[run]) >= np.where(is_long, 1, 2) + 2 * (name == LOAD)
+            has_all_stopped = (
+                (np.cumsum((change > 0).any(axis=0)) == 0) & (repeating[run] < 0.3) & (rounding[run] < 0.01)
+            )
             # A plan may hold one load for days, so load needs another channel to have stopped with it.
-            found = is_left_behind | (is_long & is_alike & ((name != LOAD) | ~np.isnan(seen).all(axis=0)))
+            found = has_witness_moved | (is_long & has_all_stopped & ((name != LOAD) | ~np.isnan(seen).all(axis=0)))
         found &= (count >= shortest) & (count > 0.7 * (places[run] - places[run.start] + 1))
         is_frozen[rows[run]] = found.any() if evidence.has_hindsight else found
     return is_frozen

@@ -17,14 +17,14 @@ FULL_SCALES = [999, 999.9, 9999, 9999.9, 99999, 999999, 9999999, 32767, 32768, 6
 HOURS_ABATED = 720
 MOST_BYPASSED = 0.7  # of the usual high in firing
 LARGEST = 1e9
-ABSURD = 10  # times a channel's usual high
+OUT_OF_RANGE = 10  # times a channel's usual high
 
 
 class Screen(Evidence):
     """Without `has_hindsight`, each verdict uses only the periods up to its own, so a backtest may rely on it."""
 
     def verdicts(self) -> Verdicts:
-        """Each reading gets one reason at most. Once it is suspect, it is no witness against another."""
+        """Each reading gets one reason at most. Once it is suspect, it is not used to judge another."""
         if CO2 in self.values:
             self.set_aside(CO2, self._is_abated())
         rules = (
@@ -51,10 +51,10 @@ class Screen(Evidence):
                         self.set_aside(derived, rows)
                         yield derived, "follows_input", rows
 
-    def is_absurd(self, variable: str) -> Mask:
+    def is_out_of_range(self, variable: str) -> Mask:
         """On the evidence of its own channel alone, which is all that may judge an input to a forecast."""
         values = self.record.values[variable]
-        return self._is_saturated(values) | (values > ABSURD * self.highs.get(variable, np.inf))
+        return self._is_saturated(values) | (values > OUT_OF_RANGE * self.highs.get(variable, np.inf))
 
     def _is_abated(self) -> Mask:
         """Capture or hydrogen cuts CO2 severalfold for months on end, with no fall in heat input. It is not judged."""
@@ -63,7 +63,7 @@ class Screen(Evidence):
         fall = self.usual(rate, self.is_likely(CO2, witness), 0.9) / (rate + 1e-12)
         is_cut = (fall > MOST_CHANGE[CO2]) & (fall < 30) & (self.level(without=CO2) > LOADED)
         count = is_cut.sum() if self.has_hindsight else is_cut.cumsum()
-        return is_cut & (count > self.record.periods(HOURS_ABATED)) & ~(self.level() > ABSURD / 3)
+        return is_cut & (count > self.record.periods(HOURS_ABATED)) & ~(self.level() > OUT_OF_RANGE / 3)
 
     def _is_saturated(self, values: Floats) -> Mask:
         is_code = np.isin(size := np.abs(values), FULL_SCALES)
@@ -79,7 +79,7 @@ class Screen(Evidence):
         yield from self._by_length(LOAD, is_high)
         for name, level, other in ((HEAT, heat, co2), (CO2, co2, heat)):
             # A boiler may burn much fuel for steam while it makes no power.
-            is_plain = (load > LOADED) | (level > ABSURD) | np.isnan(load)
+            is_plain = (load > LOADED) | (level > OUT_OF_RANGE) | np.isnan(load)
             is_plain &= ~self.is_likely(name, LOAD)
             yield from self._by_length(name, is_plain & _is_above(level, np.where(np.isnan(load), other, load)))
 
@@ -197,4 +197,4 @@ class Screen(Evidence):
 
 
 def _is_above(level: Floats, support: Floats) -> Mask:
-    return level > np.where(np.isnan(support), ABSURD, 3 * np.maximum(support, 1))
+    return level > np.where(np.isnan(support), OUT_OF_RANGE, 3 * np.maximum(support, 1))

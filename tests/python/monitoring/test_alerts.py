@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from simulated_unit import MASSES, bands_of, load_bands, scaled, unit
+from stackhouse.jobs.monitoring import alerts as job
 from stackhouse.jobs.monitoring.alerts import find_alerts
 from stackhouse_ml.monitoring import sensors
 from stackhouse_ml.monitoring.alerts import amount_watches, shift_alerts, with_status
@@ -248,6 +249,20 @@ def test_readings_that_screening_set_aside_are_an_alert(models):
     assert (frozen["start_ts"], frozen["detected_ts"], frozen["end_ts"]) == tuple(HOURS[[1000, 1011, 1099]])
     assert frozen["tonnes_at_stake"] == pytest.approx(-5)
     assert (dead["kind"], dead["status"], dead["tonnes_at_stake"]) == ("suspect", "open", -50 * 132)
+
+
+def test_only_a_changed_unit_is_watched_again(models, monkeypatch):
+    database, watched = duckdb.connect(), []
+    given = empty_tables(models, database)
+    monkeypatch.setattr(job, "amount_watches", lambda *args: watched.append(args) or amount_watches(*args))
+
+    def alerted(units):
+        given["unit_load_bands"] = database.from_df(load_bands(models, units))
+        return find_alerts(*given.values())["entity"].to_pylist()
+
+    assert alerted({"a": FLOW, "b": SOUND}) == ["a"]
+    assert alerted({"a": FLOW, "b": FLOW}) == ["a", "b"]
+    assert len(watched) == 3
 
 
 def test_a_stuck_sensor_is_one_episode():

@@ -62,7 +62,7 @@ def chance(models, limit, predicted, errors=(0,) * 100, hours=None, load=50.0, a
         unit_days=NO_DAYS,
         predictions=predictions.eval("lower_bound = predicted - 1.6").eval("upper_bound = predicted + 1.6"),
         studies=pd.DataFrame({"study": ["s"], "table_name": table, "known": "[]"}),
-        planned_values=models.run("planned_values", plans=plans.assign(value=load)),
+        planned_values=models.run("completed_plans", plans=plans.assign(value=load)),
         limit_steps=steps(models, limit, hours),
     )
     (row,) = forecast_chances(outlooks).itertuples()

@@ -7,7 +7,7 @@ from stackhouse.cli.explain import explain
 from stackhouse.errors import UserError
 from stackhouse.jobs.monitoring.performance import analyse_unit
 from stackhouse_ml.monitoring.alerts import amount_watches, shift_alerts
-from stackhouse_ml.performance.avoidable import Doubt
+from stackhouse_ml.performance.avoidable import UnexplainedAlert
 from stackhouse_ml.tables import Results
 
 JULY = "2021-07-01"
@@ -108,7 +108,7 @@ def test_what_was_planted_is_avoidable(analysed):
 
 def test_a_monitor_that_reads_low_sets_no_benchmark(analysed):
     span = np.datetime64("2021-03-01T00"), np.datetime64("2021-05-31T23")
-    doubt, slight = Doubt(["co2_tonnes"], *span, True, "flow_monitor"), SOUND.co2_tonnes.sum() / 500
+    doubt, slight = UnexplainedAlert(["co2_tonnes"], *span, True, "flow_monitor"), SOUND.co2_tonnes.sum() / 500
 
     assert avoidable(analysed("reads low"))["heat_rate"] > 20 * slight
     assert avoidable(analysed("reads low", doubts=[doubt]))["heat_rate"] < slight

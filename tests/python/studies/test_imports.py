@@ -16,5 +16,5 @@ def test_models_with_no_input_import_nothing_heavy(tmp_path, monkeypatch):
     printed = build(tmp_path, "--select", "package:stackhouse").stderr
 
     imported = set(re.findall(r"^import time:.*\| +(\S+)$", printed, re.MULTILINE))
-    assert {"stackhouse.jobs.sectors", "stackhouse_ml.monitoring.screening"} <= imported
+    assert {"stackhouse.jobs.sectors", "stackhouse_ml.monitoring.checks"} <= imported
     assert not HEAVY & imported

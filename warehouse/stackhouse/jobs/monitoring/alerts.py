@@ -82,7 +82,7 @@ def _joined(tables: Sequence[Iterator[tuple[str, Any]]]) -> Iterator[tuple[str, 
 
 
 def _suspects(fills: DuckDBPyRelation) -> DuckDBPyRelation:
-    """Sensors have alerts of their own, and what the user has excluded is no news."""
+    """Sensors have alerts of their own, and readings that the user has excluded need none."""
     suspects = fills.filter("reason not in ('blank', 'substituted', 'excluded')")
     amounts = {GENERATION, *names_of("heat", "pollutant")}
     emissions = {name for (name,) in suspects.select("variable").distinct().fetchall() if is_emission(name)}

@@ -11,9 +11,9 @@ from stackhouse.jobs.monitoring.bands import for_each_unit, read_bands
 from stackhouse.jobs.monitoring.events import Events
 from stackhouse.jobs.sources import write_source
 from stackhouse_ml.monitoring.bands import Bands
-from stackhouse_ml.performance.avoidable import Doubt, avoidable_rows, curve_rows, heat_rate_curve, years
+from stackhouse_ml.performance.avoidable import UnexplainedAlert, avoidable_rows, curve_rows, heat_rate_curve, years
 from stackhouse_ml.performance.changes import monthly_changes
-from stackhouse_ml.performance.states import States, control_states
+from stackhouse_ml.performance.states import ControlStates, control_states
 from stackhouse_ml.tables import FLAG, NUMBER, TEXT, TIME, Columns, Results, schema
 
 KEY = {"unit_id": TEXT, "ts": TIME, "variable": TEXT}
@@ -43,8 +43,8 @@ def analyse_units(
     session: DuckDBPyConnection, bands: DuckDBPyRelation, alerts: DuckDBPyRelation, events: DuckDBPyRelation
 ) -> pa.Table:
     """Fills the source `performance`, and returns the names of its tables."""
-    happened, doubts, results = Events(events), _doubts(alerts), Results()
-    units = ((unit, (own, happened.dates(unit, "retrofit"), doubts[unit])) for unit, own in read_bands(bands))
+    happened, unexplained, results = Events(events), _unexplained(alerts), Results()
+    units = ((unit, (own, happened.dates(unit, "retrofit"), unexplained[unit])) for unit, own in read_bands(bands))
     for unit_id, tables in for_each_unit("performance", analyse_unit, units, bands):
         for table, rows in tables:
             results.add(table, rows, unit_id=unit_id)
@@ -53,10 +53,10 @@ def analyse_units(
 
 
 def analyse_unit(
-    bands: Bands, retrofits: Sequence[np.datetime64], doubts: Sequence[Doubt]
+    bands: Bands, retrofits: Sequence[np.datetime64], unexplained: Sequence[UnexplainedAlert]
 ) -> list[tuple[str, Columns]]:
     states = control_states(bands)
-    unit = [(year, heat_rate_curve(year)) for year in years(bands, retrofits, doubts)]
+    unit = [(year, heat_rate_curve(year)) for year in years(bands, retrofits, unexplained)]
     tables = {
         "control_states": _state_rows(bands, states),
         "intensity_changes": monthly_changes(bands, states),
@@ -66,7 +66,7 @@ def analyse_unit(
     return [(table, rows) for table, parts in tables.items() for rows in parts]
 
 
-def _state_rows(bands: Bands, states: Mapping[str, States]) -> Iterator[Columns]:
+def _state_rows(bands: Bands, states: Mapping[str, ControlStates]) -> Iterator[Columns]:
     per = bands.fuel or ("steam_tonnes" if np.isnan(bands.generation).all() else "generation_mwh")
     for variable, own in states.items():
         state = "single" if own.is_idle is None else np.array(["on", "idle"], object)[own.is_idle.astype(int)]
@@ -79,14 +79,16 @@ def _state_rows(bands: Bands, states: Mapping[str, States]) -> Iterator[Columns]
         }
 
 
-def _doubts(alerts: DuckDBPyRelation) -> dict[str, list[Doubt]]:
-    doubts = defaultdict(list)
+def _unexplained(alerts: DuckDBPyRelation) -> dict[str, list[UnexplainedAlert]]:
+    unexplained = defaultdict(list)
     # Suspect readings are in no benchmark to begin with.
-    unexplained = alerts.filter("is_from_works is not true and kind != 'suspect'").select(
+    rows = alerts.filter("is_from_works is not true and kind != 'suspect'").select(
         "entity, concat_ws(', ', variable, also_moved), start_ts, end_ts, observed < expected, likely_cause"
     )
-    for unit_id, variables, start_ts, end_ts, is_fall, cause in unexplained.order("all").fetchall():
+    for unit_id, variables, start_ts, end_ts, is_fall, cause in rows.order("all").fetchall():
         span = np.datetime64(start_ts), np.datetime64(end_ts)
         # Controls that go on to a level seen before are no reason to doubt it.
-        doubts[unit_id].append(Doubt(tuple(variables.split(", ")), *span, is_fall and cause != "controls_on", cause))
-    return doubts
+        unexplained[unit_id].append(
+            UnexplainedAlert(tuple(variables.split(", ")), *span, is_fall and cause != "controls_on", cause)
+        )
+    return unexplained

@@ -135,7 +135,7 @@ def _record(columns: dict[str, Any], readings: list[list[Any]], grain: str) -> R
             sensors.append(name := variable.as_py())
             reported[name], codes[name] = np.full(len(steps), np.nan), np.full(len(steps), BLANK, np.int8)
             reported[name][rows[is_kept]], codes[name][rows[is_kept]] = values[is_kept], bases[is_kept]
-    # The fuel log is no sensor: the ledger turns to it in its own right.
+    # The fuel log is not used as a sensor, because the ledger has a method of its own for it.
     sensors = [name for name in sensors if name != STEAM and not name.startswith(("fuel_", "lab_"))]
     concentrations = tuple(filter(is_emission, sensors))
     record = Record.of(

@@ -1,4 +1,4 @@
-"""Lists the readings that screening doubts, and those that the settings exclude."""
+"""Lists the readings that screening finds suspect, and those that the settings exclude."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -76,9 +76,9 @@ def _derivations(sources: Sequence[Source]) -> Iterator[tuple[str, list[str]]]:
 def verdicts(record: Record, exclude: Sequence[SpanBlock] = (), keep: Sequence[SpanBlock] = ()) -> Iterator[Columns]:
     """A study goes by what could be told at the time, so a row may have a basis for studies and no reason."""
     found: dict[str, list[tuple[Mask, str | None, str | None]]] = defaultdict(list)
-    doubted, excluded, vouched = (defaultdict[str, Mask](lambda: np.zeros(len(record), bool)) for _ in range(3))
+    suspect_then, excluded, kept = (defaultdict[str, Mask](lambda: np.zeros(len(record), bool)) for _ in range(3))
     starts = record.starts()
-    for blocks, masks in ((exclude, excluded), (keep, vouched)):
+    for blocks, masks in ((exclude, excluded), (keep, kept)):
         for block in blocks:
             variable = GENERATION if block.variable == LOAD else block.variable
             is_named = (starts + record.hours > np.datetime64(block.start)) & (starts < np.datetime64(block.end))
@@ -94,8 +94,8 @@ def verdicts(record: Record, exclude: Sequence[SpanBlock] = (), keep: Sequence[S
             if masks is excluded:
                 found[variable].append((is_named, "excluded", block.reason))
 
-    # What the user vouches for may be unlike the rest, so it is no yardstick either.
-    screened = record.without(excluded).without(vouched)
+    # Readings under `keep` may be unlike the rest, so no other reading is compared with them.
+    screened = record.without(excluded).without(kept)
     for variable, mask, note in [(name, mask, note) for name in found for mask, _, note in found[name]]:
         for derived, rows in record.derived_from(variable, mask, screened.values):
             found[derived].append((rows, "excluded", note))
@@ -106,16 +106,16 @@ def verdicts(record: Record, exclude: Sequence[SpanBlock] = (), keep: Sequence[S
     if len(record) > record.periods(HOURS_TO_JUDGE):
         at_the_time = Screen(screened, has_hindsight=False)
         for variable, _, mask in at_the_time.verdicts():
-            doubted[variable] |= mask
-            excluded[variable] |= mask & at_the_time.is_absurd(variable)
+            suspect_then[variable] |= mask
+            excluded[variable] |= mask & at_the_time.is_out_of_range(variable)
 
-    for variable in sorted({*found, *doubted}):
+    for variable in sorted({*found, *suspect_then}):
         reasons, notes = np.full((2, len(record)), None)
         for mask, why, note in found[variable]:
             reasons[mask], notes[mask] = why, note
         # An estimate may be an input, but never a target. Only its own channel may rule an input out.
-        bases = np.where(doubted[variable], "estimated", np.take(BASES, record.bases[variable]))
-        rows = np.flatnonzero(reasons.astype(bool) | doubted[variable])
+        bases = np.where(suspect_then[variable], "estimated", np.take(BASES, record.bases[variable]))
+        rows = np.flatnonzero(reasons.astype(bool) | suspect_then[variable])
         yield {
             "step": record.steps[rows],
             "variable": variable,

@@ -34,7 +34,7 @@ CHECKS = schema(
 )
 
 
-def screen(moments: pd.DataFrame) -> pd.DataFrame:
+def check_monitors(moments: pd.DataFrame) -> pd.DataFrame:
     """One row for each monitor in the rows of `monitor_moments`. A test that cannot be computed is not passed."""
     if moments.empty:
         return moments

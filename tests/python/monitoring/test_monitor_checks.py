@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from stackhouse_ml.monitoring.screening import screen
+from stackhouse_ml.monitoring.checks import check_monitors
 
 
 def check(models, reference, model, is_running=True, mw=np.nan):
@@ -17,7 +17,7 @@ def check(models, reference, model, is_running=True, mw=np.nan):
             {"unit_id": "u", "ts": ts, "is_running": is_running, "generation_mwh": mw, "generation_basis": "measured"}
         ),
     )
-    (row,) = screen(moments).itertuples()
+    (row,) = check_monitors(moments).itertuples()
     return row
 
 
