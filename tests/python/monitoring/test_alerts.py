@@ -261,7 +261,7 @@ def test_only_a_changed_unit_is_watched_again(models, monkeypatch):
         return find_alerts(*given.values())["entity"].to_pylist()
 
     assert alerted({"a": FLOW, "b": SOUND}) == ["a"]
-    assert alerted({"a": FLOW, "b": FLOW}) == ["a", "b"]
+    assert alerted({"a": FLOW, "b": UNITS["scr"]}) == ["a", "b"]
     assert len(watched) == 3
 
 
