@@ -134,3 +134,46 @@ unit_tests:
         facility_id,stack_co2_tonnes,stack_months,stack_vs_egrid_pct
         1,120,12,25
         2,110,11,
+
+  - name: co2e_has_no_intensity_where_it_covers_fewer_units_than_co2
+    description: Each row comes for the quarter and the year, and a unit's comes again for its facility.
+    model: emission_totals
+    given:
+      - input: ref('emission_months')
+        format: sql
+        rows: |
+          select
+            *, unit_id as facility_id, '2024-01-01'::timestamp as month, false as is_facility, true as is_in_record,
+            'stack' as method, 1000 as generation_mwh, 744 as generation_hours, tonnes as measured_tonnes,
+            0 as default_tonnes, 0 as below, 0 as above, 0 as shared_below, 0 as shared_above
+          from (values ('a', 'co2', 1000, 744), ('a', 'co2e', 1250, 744), ('b', 'co2', 500, 744), ('b', 'co2e', 500, 0))
+            as lines (unit_id, gas, tonnes, hours)
+      - input: ref('warming_potentials')
+        rows: []
+      - input: ref('stg_accounting')
+        format: sql
+        rows: select 'ar5' as assessment
+    expect:
+      format: csv
+      rows: |
+        entity,gas,tonnes_per_mwh
+        all,co2,0.75
+        all,co2,0.75
+        all,co2e,
+        all,co2e,
+        a,co2,1
+        a,co2,1
+        a,co2e,1.25
+        a,co2e,1.25
+        b,co2,0.5
+        b,co2,0.5
+        b,co2e,
+        b,co2e,
+        a,co2,1
+        a,co2,1
+        a,co2e,1.25
+        a,co2e,1.25
+        b,co2,0.5
+        b,co2,0.5
+        b,co2e,
+        b,co2e,

@@ -157,7 +157,7 @@ def test_explain_takes_a_day_against_its_usual_or_any_period(demo, periods, titl
 @pytest.mark.parametrize(
     ("unit_id", "periods", "variables", "message"),
     [
-        ("99001/2'", [], [], "no unit"),
+        ("99001/2'", [], [], "No facility, unit or region"),
         ("99001/1", ["2024-13"], [], "is no period"),
         ("99001/1", ["2024-05..2024-04"], [], "ends before"),
         ("99001/1", ["2020"], [], "generated nothing"),
