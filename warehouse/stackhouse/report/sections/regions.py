@@ -24,7 +24,7 @@ FACTORS = {
     "co2_per_person": "CO₂ per person",
 }
 # By the last word of a dataset that is named after its gas.
-GASES = {"ghg": "greenhouse gases", "ch4": "methane", "n2o": "nitrous oxide", "gases": "F-gases"}
+GASES = {"ghg": "total greenhouse gas", "ch4": "methane", "n2o": "nitrous oxide", "gases": "total F-gas"}
 # The datasets with drivers come first, because they have the most to show.
 DATASETS = """
 select dataset from region_years where chosen(region) group by dataset having count(co2_tonnes) > 0
@@ -97,7 +97,7 @@ def _dataset(source: Source, dataset: str) -> Iterator[Block]:
     title = "Every region, largest first" if source.entity is None else "The latest year"
     yield Table(title, _latest(source, members, dataset), "region_years", note)
     yield from _why_unstudied(source, members)
-    note = "Each sums other regions, so it has no prediction or scenario, and is in no total."
+    note = "Groups of regions and international transport have no prediction or scenario, and are in no total."
     table = Table("Aggregates", _latest(source, aggregates, dataset), "region_years", note)
     yield Section.of(count(len(aggregates), "aggregate"), [table], is_folded=True)
 
@@ -109,7 +109,7 @@ def _why_unstudied(source: Source, regions: pd.DataFrame) -> Iterator[Text]:
         return
     links = list(map(source.region, unstudied.region))
     if unstudied.is_aggregate.all():
-        reason = "an aggregate of other regions is not modelled"
+        reason = "an aggregate, such as a group of countries, is not modelled"
     elif not unstudied.has_study.any():
         reason = "no study covers this dataset. It needs eight years of data, or an entry under `studies`"
     else:

@@ -160,7 +160,7 @@ def _changes(changes: pd.DataFrame, region: str) -> Iterator[Figure]:
         + p9.geom_point(data=frame.groupby("sector", observed=True, as_index=False).change.sum(), color=style.INK)
         + p9.coord_flip()
         + p9.scale_fill_manual(style.colours(PARTS))
-        + p9.scale_x_discrete(labels=lambda names: style.shortened(names, 46))
+        + p9.scale_x_discrete(labels=lambda names: style.shortened(names, 64))
         + p9.scale_y_continuous(labels=style.plain_numbers)
         + p9.labs(x="", y=f"Change in CO₂ ({unit})")
     )
@@ -201,7 +201,7 @@ def _heat_map(cells: pd.DataFrame, sectors: pd.DataFrame) -> Figure:
 
 def _clusters(profiles: pd.DataFrame, sectors: pd.DataFrame) -> Figure:
     names = {
-        cluster: f"{cluster}: {style.shortened(members, 36)[0]}" + f" and {len(members) - 1} more" * (len(members) > 1)
+        cluster: f"{cluster}: {style.shortened(members, 46)[0]}" + f" and {len(members) - 1} more" * (len(members) > 1)
         for cluster, members in sectors[sectors.cluster <= MOST_CLUSTERS].groupby("cluster").sector
     }
     divisor, unit = unit_for(profiles.groupby("cluster").mean_co2_tonnes.sum(), "t")

@@ -105,14 +105,16 @@ def _peaks(simulated: Simulated, entity: str) -> Table:
     def year(value: float, otherwise: str | None = None) -> str | None:
         return otherwise if pd.isna(value) else f"{value:.0f}"
 
+    def between(first: str | None, last: str | None) -> str | None:
+        return first if first in (None, last) else f"{first} to {last}"
+
     peaks = simulated.study.source.where(entity=entity).frame(PEAKS).set_index("scenario")
     table = pd.DataFrame(
         {
             "Scenario": title_of(row.Index),
             "Median path": STATUSES[row.peak_status],
             "Peak year": year(row.peak_year),
-            "90% range": year(row.peak_year_p05)
-            and f"{year(row.peak_year_p05)} to {year(row.peak_year_p95, 'after the end')}",
+            "90% range": between(year(row.peak_year_p05), year(row.peak_year_p95, "after the end")),
             "Peak level": simulated.amount(row.peak_level),
             f"Chance of a peak by {row.target_year}": percent(row.chance_of_peak_by_target),
         }
