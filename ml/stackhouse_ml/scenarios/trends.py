@@ -141,5 +141,5 @@ def _latest_growth(logs: Floats) -> float:
 
 def _population_growth(latest: float, years: int) -> Floats:
     """Growth has been slowing nearly everywhere, and passes through zero where families have become small."""
-    left = np.cumprod(np.full(years, POPULATION_PERSISTENCE, dtype=np.float64))
-    return LAST_POPULATION_GROWTH + (latest - LAST_POPULATION_GROWTH) * left
+    left = POPULATION_PERSISTENCE ** np.arange(1, years + 1)
+    return np.asarray(LAST_POPULATION_GROWTH + (latest - LAST_POPULATION_GROWTH) * left)
