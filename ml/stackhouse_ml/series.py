@@ -17,6 +17,7 @@ Rows = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Scales = Mapping[str, tuple[float, float]]  # by known column: the mean and standard deviation behind its z-score
 Spans = tuple[tuple[int, int], ...]  # each a first row, and the row after the last
+SINCE_START_UP = "hours_since_start_up"
 HASHED_ROWS = 1024  # at a time
 
 
@@ -66,10 +67,16 @@ class Series:
         return replace(self, target=target)
 
     def with_known(self, known: pd.DataFrame) -> Self:
-        """A what-if: other known values, with their ramps and z-scores to match."""
-        derived = ramps_and_z_scores({name: known[name].to_numpy(float) for name in known}, self.scales)
+        """A what-if: other known values, with their ramps, z-scores and start-ups to match."""
+        values, running = {name: known[name].to_numpy(float) for name in known}, self.running
+        derived = ramps_and_z_scores(values, self.scales)
+        if OPERATING_TIME in values and len(self) > 1:
+            hours = values[OPERATING_TIME]
+            running = np.where(np.isnan(hours) | (hours == self.inputs[OPERATING_TIME]), running, hours > 0)
+            step_hours = (self.ts[1] - self.ts[0]) / np.timedelta64(1, "h")
+            derived[SINCE_START_UP] = steps_since_start_up(running) * step_hours
         changed = {name: values for name, values in derived.items() if name in self.ahead}
-        return replace(self, known=known, ahead=self.ahead.assign(**changed))
+        return replace(self, known=known, running=running, ahead=self.ahead.assign(**changed))
 
     @property
     def reported(self) -> int:

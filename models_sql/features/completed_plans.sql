@@ -12,7 +12,8 @@ with plans as (
 
 ),
 
--- A plan that gives no operating time runs throughout each step that has some output.
+-- A plan that gives no operating time runs throughout each step that has a load. A day's output does not say how long
+-- the unit runs, unless it is zero.
 dispatch as (
 
     select
@@ -21,8 +22,8 @@ dispatch as (
         grain,
         ts,
         max(value) filter (variable = 'gross_load_mw') as stated_load,
-        max(value) filter (variable = 'generation_mwh' and grain = 'hour') as generation,
-        max(value) filter (variable = 'steam_tonnes' and grain = 'hour') as steam,
+        max(value) filter (variable = 'generation_mwh' and (grain = 'hour' or value = 0)) as generation,
+        max(value) filter (variable = 'steam_tonnes' and (grain = 'hour' or value = 0)) as steam,
         coalesce(
             max(value) filter (variable = 'operating_time_hours'),
             (coalesce(stated_load, generation, steam) > 0)::integer * if(grain = 'day', 24, 1)
@@ -57,8 +58,7 @@ stated as (
 
 ),
 
--- A day's load is weighted by running time, so it is not the mean of its hours.
-whole_days as (
+day_totals as (
 
     select
         plan,
@@ -72,6 +72,24 @@ whole_days as (
     where grain = 'hour' and variable != 'gross_load_mw'
     group by plan, unit_id, date_trunc('day', ts), variable
     having count(*) = 24
+
+),
+
+-- A day's load is weighted by running time, so it is not the mean of its hours.
+whole_days as (
+
+    select * from day_totals
+    union all
+    select
+        plan,
+        unit_id,
+        grain,
+        ts,
+        'gross_load_mw' as variable,
+        if(hours.value = 0, 0, generation.value / hours.value) as value
+    from day_totals as generation
+    inner join day_totals as hours using (plan, unit_id, grain, ts)
+    where generation.variable = 'generation_mwh' and hours.variable = 'operating_time_hours'
 
 )
 

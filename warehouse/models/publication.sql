@@ -61,5 +61,6 @@
 select
     '{{ invocation_id if is_full_build else "" }}' as full_build_id,
     '{{ tojson(tables) | replace("'", "''") }}' as tables,
+    '{{ run_started_at }}' as started_at,
     file_digest
 from {{ ref('settings') }}

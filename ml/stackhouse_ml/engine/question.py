@@ -20,17 +20,28 @@ PREDICTED = ["predicted", "lower_bound", "upper_bound", "predicted_mean", "kind"
 EXPLAINED = ["feature", "feature_value", "shap_value"]
 
 
+def questions(recorded: Series, models: GroupModels, inputs: pd.DataFrame) -> list["Question"]:
+    """`inputs` has a row for each time that is asked for, and a column for each known input that the plan sets.
+
+    The future is asked about apart from the past, so that it is forecast from all the readings, as in a build.
+    """
+    is_future = inputs.index > recorded.ts[recorded.reported - 1]
+    return [Question(recorded, models, part) for _, part in inputs.groupby(is_future)]
+
+
 class Question:
-    """`values` are known inputs by time. Where they differ from a recorded one, no later reading is used.
+    """Where an input differs from a recorded one, no later reading is used.
 
     Such readings belong to other inputs, and a model that recalibrates would take the difference for drift.
     """
 
-    def __init__(self, recorded: Series, models: GroupModels, times: np.ndarray, values: pd.DataFrame) -> None:
-        self.models, self.study, self.times = models, models.study, times
-        self.rows = np.flatnonzero(np.isin(recorded.ts, times) & (recorded.ts >= self._first_answered(recorded)))
-        known, at = recorded.known.copy(), recorded.ts[self.rows]
-        known.update(values.reindex(at).set_axis(self.rows))
+    def __init__(self, recorded: Series, models: GroupModels, inputs: pd.DataFrame) -> None:
+        self.models, self.study, self.inputs = models, models.study, inputs
+        self.times, complete = inputs.index.to_numpy(), inputs.dropna()
+        is_asked = np.isin(recorded.ts, complete.index.to_numpy())
+        self.rows = np.flatnonzero(is_asked & (recorded.ts >= self._first_answered(recorded)))
+        known = recorded.known.copy()
+        known.update(complete.reindex(recorded.ts[self.rows]).set_axis(self.rows))
         differs = ~np.isclose(known, recorded.known, equal_nan=True).all(axis=1)
         self.series = _cut_off(recorded.with_known(known), differs.argmax() if differs.any() else len(recorded))
 
@@ -55,7 +66,8 @@ class Question:
         rows = self._table(series, "predictions").set_index("ts")[PREDICTED]
         at = series.ts.searchsorted(rows.index)
         rows["is_extrapolated"] = is_extrapolated(series, at, series.reported)
-        inputs = series.known.set_axis(series.ts).reindex(self.times).rename_axis("ts").reset_index()
+        inputs = series.known.set_axis(series.ts).reindex(self.times).rename_axis("ts")
+        inputs = inputs.mask(self.inputs.isna().reindex(columns=inputs.columns, fill_value=False)).reset_index()
         flags = dict.fromkeys(["is_fallback", "is_extrapolated"], "boolean")
         return inputs.merge(self._with_reasons(series, rows.astype(flags).reset_index()), on="ts")
 
@@ -82,11 +94,13 @@ class Question:
             return f"The models of {name} were fitted on what came before {first}, and predict only later times."
         if row == len(series):
             return f"That is further past the last reading of {name} than this study forecasts."
+        if blank := self.inputs.columns[self.inputs.loc[ts].isna()].tolist():
+            return f"The plan gives no {', '.join(blank)} for {name} then."
         if lacking := [column for column, values in series.inputs.items() if np.isnan(values[row])]:
             return f"Neither the plan nor the data gives {', '.join(lacking)} for {name} then."
         steps = Steps.at(np.array([row]), np.array([min(row, series.reported)]), self.study)
         if series.retrofits and not has_seen_its_regime(series, steps).all():
-            return f"{name} has no reading since its retrofit."
+            return f"{name} has no reading between its retrofit and the cutoff."
         return f"{name} has too few measured readings before then."
 
 

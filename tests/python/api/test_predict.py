@@ -14,8 +14,9 @@ import pytest
 import stackhouse
 from builds import stackhouse as run
 from stackhouse.api.plans import check_plan
+from stackhouse.cli.predict import predict_file
 from stackhouse.store.lock import workspace_lock
-from stackhouse.workspace import dbt_project
+from stackhouse.workspace import Workspace, dbt_project
 
 STUDY, UNIT = "co2_from_dispatch", "99001/1"
 NUMBERS = ["predicted", "lower_bound", "upper_bound", "predicted_mean"]
@@ -124,6 +125,51 @@ def test_a_load_alone_replaces_the_operating_time_of_the_builds_plan(house, plan
     assert rows.is_extrapolated.tolist() == [False, True]
 
 
+def test_past_rows_of_a_plan_leave_its_forecast_alone(house, demo, plan):
+    own = plan[plan.unit_id == UNIT]
+
+    rows = house.predict(STUDY, pd.concat([hours("2024-09-20", 24, gross_load_mw=250, operating_time_hours=1), own]))
+
+    assert rows.predicted[24:].tolist() == pytest.approx(published(demo, STUDY).predicted[: len(own)].tolist())
+
+
+def test_a_blank_or_an_unknown_operating_time_is_not_taken_from_the_data(house):
+    rows = house.predict(STUDY, hours("2024-10-01", 3, gross_load_mw=[300, None, 300]).set_index("ts", drop=False))
+    assert rows.predicted.notna().tolist() == rows.gross_load_mw.notna().tolist() == [True, False, True]
+
+    days = pd.DataFrame({"unit_id": UNIT, "ts": ["2024-10-01", "2024-10-02"], "generation_mwh": [0, 7000]})
+    rows = house.predict("co2_daily_unit", days)
+    assert rows.predicted[0] == 0
+    assert "gives no operating_time_hours" in rows.reason[1]
+
+
+def test_hours_give_a_day_its_load_while_running(models):
+    plans = hours("2024-10-01", 24, value=[0] * 12 + [100] * 6 + [300] * 6, variable="gross_load_mw")
+
+    rows = models.run("completed_plans", plans=plans.assign(plan="main", grain="hour")).query("grain == 'day'")
+
+    assert dict(zip(rows.variable, rows.value, strict=True)) == {
+        "gross_load_mw": 200,
+        "generation_mwh": 2400,
+        "operating_time_hours": 12,
+    }
+
+
+def test_a_start_that_never_happened_counts_its_own_hours(house):
+    run = hours("2024-09-16 02:00", 4, gross_load_mw=[0, 70, 70, 70]).assign(unit_id="99001/GT1")
+
+    rows = house.explain(STUDY, run).query("feature == 'hours_since_start_up'")
+
+    assert rows.feature_value.tolist() == [0, 1, 2]
+
+
+@pytest.mark.parametrize("years", [[2020, 2021], [2020.0, 2021.0], pd.date_range("2020", periods=2, freq="YE")])
+def test_a_year_is_a_year_however_it_is_written(house, years):
+    rows = house.predict("regions", pd.DataFrame({"region": "Atlantis", "year": years, "energy_gj": 7e8}))
+
+    assert rows[["year", "energy_gj"]].values.tolist() == [[2020, 7e8], [2021, 7e8]]
+
+
 def test_times_with_a_zone_become_standard_time(house):
     local = hours("2024-10-01 12:00", 3, gross_load_mw=300)
     in_summer_time = local.assign(ts=local.ts.dt.tz_localize("Etc/GMT+7").dt.tz_convert("America/Denver"))
@@ -138,7 +184,7 @@ def test_a_row_with_no_answer_says_why(house):
 
     assert rows.predicted.notna().tolist() == rows.reason.isna().tolist() == [False, True, False, False]
     for reason, cause in zip(
-        rows.reason.dropna(), ["were fitted on", "gives gross_load_mw", "further past"], strict=True
+        rows.reason.dropna(), ["were fitted on", "gives no gross_load_mw", "further past"], strict=True
     ):
         assert cause in reason
 
@@ -220,6 +266,16 @@ def test_the_command_reads_a_plan_as_a_spreadsheet_saves_it(demo_workspace, demo
     for study in (STUDY, "nox_from_dispatch"):
         np.testing.assert_allclose(rows.get_group(study)[NUMBERS], published(demo, study)[NUMBERS], rtol=1e-12)
     assert "nox_from_sensors" in done.stderr
+
+
+def test_the_command_refuses_two_values_for_one_hour_and_passes_over_a_note(demo_workspace, tmp_path):
+    rows = f"unit_id,ts,gross_load_mw,note\n{UNIT},2024-10-01 01:00,300,low\n{UNIT},2024-10-01 02:00,300,\n"
+    (file := tmp_path / "plan.csv").write_text(rows)
+    assert len(predict_file(Workspace(demo_workspace), file, [STUDY], is_explained=False).dropna(subset=NUMBERS)) == 2
+
+    file.write_text(f"{rows}{UNIT},2024-10-01 02:00,500,\n")
+    with pytest.raises(stackhouse.UserError, match="row 4: an earlier row has the same time"):
+        predict_file(Workspace(demo_workspace), file, [STUDY], is_explained=False)
 
 
 def test_the_manuals_example_runs(demo_workspace, monkeypatch):

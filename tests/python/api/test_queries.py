@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import pytest
@@ -23,6 +24,20 @@ def test_a_table_is_ibis(house, demo):
     ((expected,),) = demo.sql("select sum(co2_tonnes) from unit_months where unit_id = '99001/1'").fetchall()
 
     assert months.filter(months.unit_id == "99001/1").co2_tonnes.sum().execute() == pytest.approx(expected)
+
+
+def test_every_table_opens_and_threads_may_share_a_workspace(house):
+    tables = house.tables()
+    with ThreadPoolExecutor(4) as threads:
+        counts = list(threads.map(lambda name: house.table(name).count().execute(), tables.name))
+
+    assert counts == tables.rows.tolist()
+
+
+def test_a_pivot_is_a_query(house):
+    rows = house.sql("pivot unit_months on unit_id using sum(co2_tonnes) group by ts")
+
+    assert rows.columns == ("ts", "99001/1", "99001/CC1", "99001/GT1")
 
 
 def test_sql_is_duckdbs_own_and_parameters_stay_text(house):

@@ -3,7 +3,9 @@
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from threading import get_ident
 from typing import TYPE_CHECKING, Any, Self
+from weakref import WeakSet
 
 import duckdb
 import pandas as pd
@@ -27,7 +29,8 @@ class Warehouse:
 
     def __init__(self, path: str | Path | None = None) -> None:
         self.workspace = Workspace.current() if path is None else Workspace(Path(path).expanduser().resolve())
-        self._backends: dict[Path, ibis.BaseBackend] = {}
+        self._backends: dict[tuple[Path, int], ibis.BaseBackend] = {}
+        self._connections: WeakSet[duckdb.DuckDBPyConnection] = WeakSet()
         with open_published(self.workspace) as database:
             if changed := changed_inputs(self.workspace, database):
                 more = f" and {len(changed) - MOST_NAMED} more" * (len(changed) > MOST_NAMED)
@@ -47,8 +50,9 @@ class Warehouse:
 
     def close(self) -> None:
         """Lets go of the database. Tables that were asked for before can no longer be read."""
-        while self._backends:
-            self._backends.popitem()[1].disconnect()
+        self._backends.clear()
+        for connection in self._connections:
+            connection.close()
 
     def tables(self) -> pd.DataFrame:
         """The tables that have rows: `subject`, `name`, `rows` and `summary`."""
@@ -57,16 +61,16 @@ class Warehouse:
 
     def table(self, name: str) -> "ibis.Table":
         """A published table. It stays that of the present build, whatever is built later."""
-        backend = self._backend()
-        check_table(backend.con, name)
-        return backend.table(name)
+        check_table(self._backend().con, name)
+        return self.sql(f'from "{name}"')
 
     def sql(self, query: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None) -> "ibis.Table":
         """The result of a query in DuckDB's SQL. `parameters` fill its `?` or `$name` places."""
         backend, name = self._backend(), f"query_{key_of(query, parameters)}"
         try:
-            if [each.type for each in backend.con.extract_statements(query)] != [duckdb.StatementType.SELECT]:
-                raise UserError("Give one query that only reads. The published tables cannot be changed.")
+            # A pivot is several statements, of which the last is the query.
+            if [each.type for each in backend.con.extract_statements(query)][-1:] != [duckdb.StatementType.SELECT]:
+                raise UserError("Give a query that only reads. The published tables cannot be changed.")
             # DuckDB itself reads the query. ibis would rewrite it first, and knows less of the dialect.
             backend.con.register(name, backend.con.sql(query, params=parameters))
         except duckdb.Error as error:
@@ -99,7 +103,11 @@ class Warehouse:
     def _backend(self) -> "ibis.BaseBackend":
         import ibis
 
-        if (file := self.workspace.database.resolve()) not in self._backends:
-            # Tables of an earlier build keep their own connection open, for as long as they are in use.
-            self._backends = {file: ibis.duckdb.from_connection(open_published(self.workspace))}
-        return self._backends[file]
+        file = self.workspace.database.resolve()
+        # A connection serves one thread. Those of an earlier build stay open for as long as their tables are in use.
+        if (backend := self._backends.get((file, get_ident()))) is None:
+            backend = ibis.duckdb.from_connection(open_published(self.workspace))
+            self._connections.add(backend.con)
+            self._backends = {key: each for key, each in self._backends.copy().items() if key[0] == file}
+            self._backends[file, get_ident()] = backend
+        return backend

@@ -70,18 +70,17 @@ class Forecasts:
 
     def _questions(self) -> Iterator[tuple[str, "Question"]]:
         from stackhouse_ml.engine.models import GroupModels
-        from stackhouse_ml.engine.question import Question
+        from stackhouse_ml.engine.question import questions
 
-        times = {unit: own.ts.to_numpy() for unit, own in self.plan.steps.groupby("unit_id")}
-        asked = times.keys() - self._reasons.keys()
+        asked = set(self.plan.steps.unit_id) - self._reasons.keys()
         planned = replace(self.planned, groups=[group for group in self.planned.groups if asked.intersection(group)])
         if not asked:
             return
         views = feature_views(self.database, self._queries, self.study, planned.entities, self.plan)
         given = self.database.execute("from completed_plans where grain = ?", [self.study.grain]).df()
-        values = {
-            unit: own.pivot(index="ts", columns="variable", values="value") for unit, own in given.groupby("unit_id")
-        }
+        inputs = given.pivot(index=KEYS, columns="variable", values="value").reindex(
+            pd.MultiIndex.from_frame(self.plan.steps), columns=self.plan.inputs
+        )
         reader = SeriesReader(views, planned)
         for batch in reader.batches():
             loaded = reader.load(batch)
@@ -89,7 +88,7 @@ class Forecasts:
                 cache = group_cache(planned, group, self.workspace)
                 models = GroupModels([loaded[name] for name in group], self.study, planned.recipe, cache)
                 for entity in filter(asked.__contains__, group):
-                    yield entity, Question(loaded[entity], models, times[entity], values.get(entity, pd.DataFrame()))
+                    yield from ((entity, each) for each in questions(loaded[entity], models, inputs.loc[entity]))
 
     def _entities_without_a_model(self) -> dict[str, str]:
         """Each with its reason. A name that the warehouse does not have at all is a mistake."""

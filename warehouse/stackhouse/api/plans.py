@@ -21,6 +21,7 @@ MOST_YEARS = {"hour": 5, "day": 5, "year": 100}  # after the last reading, as in
 class Plan:
     steps: pd.DataFrame  # unit_id and ts: each period of the study that is asked for, in order
     values: pd.DataFrame  # unit_id, grain, ts, variable and value
+    inputs: list[str]  # the known columns that the plan sets. The others come from the data
 
 
 def check_plan(database: DuckDBPyConnection, study: Study, given: pd.DataFrame) -> Plan:
@@ -28,17 +29,21 @@ def check_plan(database: DuckDBPyConnection, study: Study, given: pd.DataFrame) 
     rows = _with_keys(database, study, given)
     usable = {*study.known, *([*DISPATCH, STEAM] if {*DISPATCH} & {*study.known} else [])}
     inputs = [name for name in rows if name in usable]
-    _refuse_misspelt(database, study, rows, inputs)
+    # Load, generation and operating time must agree, so none of them comes from the data if the plan has another.
+    own = [name for name in study.known if name in inputs or (name in DISPATCH and {*DISPATCH} & {*inputs})]
+    _refuse_misspelt(database, study, rows, own)
+    if study.grain == "year":
+        rows["ts"] = _start_of_step(study, rows.ts)
     rows = rows[KEYS].assign(**{name: _numbers(rows, name) for name in inputs}).drop_duplicates()
     _refuse(rows, rows.duplicated(KEYS), "is given twice, with different values")
     grain = _grain(study, rows)
     values = rows.melt(KEYS, inputs, "variable").dropna().assign(grain=grain).astype({"variable": str, "value": float})
     _refuse_impossible(values, grain)
-    steps = rows[KEYS].assign(ts=rows.ts.to_numpy().astype(study.step_type).astype("datetime64[us]"))
+    steps = rows[KEYS].assign(ts=_start_of_step(study, rows.ts))
     if grain != study.grain:
         is_part = steps.groupby(KEYS).ts.transform("size") < 24
         _refuse(steps, is_part, f"lacks some hours, and '{study.name}' predicts whole days")
-    return Plan(steps.drop_duplicates().sort_values(KEYS, ignore_index=True), values)
+    return Plan(steps.drop_duplicates().sort_values(KEYS, ignore_index=True), values, own)
 
 
 def standard_times(database: DuckDBPyConnection, units: pd.Series, utc: pd.Series) -> pd.Series:
@@ -48,11 +53,16 @@ def standard_times(database: DuckDBPyConnection, units: pd.Series, utc: pd.Serie
     return utc + pd.to_timedelta(units.astype(object).map(offsets))
 
 
+def _start_of_step(study: Study, times: pd.Series) -> np.ndarray:
+    return times.to_numpy().astype(study.step_type).astype("datetime64[us]")
+
+
 def _with_keys(database: DuckDBPyConnection, study: Study, given: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(given, pd.DataFrame):
         raise UserError(f"A plan is a pandas frame, not a {type(given).__name__}. For an ibis table, add .to_pandas().")
     entity, time = ("region", "year") if study.grain == "year" else KEYS
-    rows = given.reset_index(drop=not {entity, time} & {*given.index.names})
+    levels = [name for name in (entity, time) if name in given.index.names and name not in given]
+    rows = (given.reset_index(levels) if levels else given).reset_index(drop=True)
     if not {entity, time} <= {*rows} or rows.empty or rows.columns.has_duplicates:
         wanted = ", ".join([entity, time, *study.known])
         raise UserError(f"A plan for '{study.name}' needs some rows, and these columns once each: {wanted}.")
@@ -61,7 +71,7 @@ def _with_keys(database: DuckDBPyConnection, study: Study, given: pd.DataFrame) 
     units = rows.pop(entity).astype(str).str.strip()
     try:
         texts = rows.pop(time)
-        texts = texts if pd.api.types.is_datetime64_any_dtype(texts) else texts.astype(str)
+        texts = texts if pd.api.types.is_datetime64_any_dtype(texts) else texts.astype(str).str.removesuffix(".0")
         times = pd.to_datetime(texts, format="ISO8601")
     except ValueError:
         raise UserError(
@@ -78,7 +88,7 @@ def _with_keys(database: DuckDBPyConnection, study: Study, given: pd.DataFrame) 
 
 def _refuse_misspelt(database: DuckDBPyConnection, study: Study, rows: pd.DataFrame, inputs: list[str]) -> None:
     """A known column that is left out comes from the data, which must not hide a slip in its name."""
-    implied = {*inputs, *(DISPATCH if {LOAD, GENERATION} & {*inputs} else [])}
+    implied = {*inputs} if {LOAD, GENERATION} & {*rows} else {*rows}
     variables = {name for (name,) in database.sql("select variable from variables").fetchall()}
     strange = [str(name) for name in rows if name not in {*variables, *KEYS, *study.known}]
     if strange and (absent := [name for name in study.known if name not in implied]):

@@ -19,6 +19,7 @@ from stackhouse.settings.file import parse_settings
 from stackhouse.settings.sources import MAIN_PLAN
 from stackhouse.workspace import Workspace
 
+MOST_LISTED = 5
 STUDIES = (
     "select study, target, table_name, split = 'time' and known != '[]' as takes_a_plan from studies order by study"
 )
@@ -81,9 +82,13 @@ def _read(workspace: Workspace, file: Path) -> pd.DataFrame:
         shutil.copyfile(file, copy)
         loaded = load(Workspace(Path(folder)), settings)
         values, findings = loaded[raw.PLANS].to_pandas(), loaded[raw.FINDINGS].to_pandas()
-    lost = findings[findings.action.isin([ROW_SET_ASIDE, VALUE_SET_ASIDE])].head(1).itertuples()
-    if problems := loaded.problems + [f"{file}, row {each.source_row}: {each.problem}." for each in lost]:
+    rows = findings.source_row.astype("Int64").astype(str)
+    said = f"{file}, row " + rows + ": " + findings.problem.astype(str)
+    is_refused = (findings.action == ROW_SET_ASIDE) | (findings.kind == "conflict")
+    if problems := loaded.problems + [f"{each}." for each in said[is_refused][:1]]:
         raise UserError("\n".join(problems).replace(f"data/{name.as_posix()}", str(file)))
+    for each in said[findings.action == VALUE_SET_ASIDE][:MOST_LISTED]:
+        click.echo(f"{each}. The value is left out.", err=True)
     if values.empty:
         raise UserError(
             f"{file} holds no plan. A plan has the columns unit_id, ts, and those that a study knows ahead."

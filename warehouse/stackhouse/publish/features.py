@@ -33,27 +33,22 @@ VIEWS = [
 FOLDER, MANIFEST = "features", "views.json"
 
 
-def write_features(cursor: DuckDBPyConnection, staged: Path, settings: str) -> None:
-    """`settings` is the digest of the settings file."""
+def write_features(cursor: DuckDBPyConnection, staged: Path, inputs: Mapping[str, str]) -> None:
+    """`inputs` has the digest of the `settings` file, and the time that the build `started_at`."""
     (folder := staged / FOLDER).mkdir()
     for name, rows in TABLES.items():
         cursor.sql(f"from main.{name} {rows}").write_parquet(str(folder / f"{name}.parquet"))
     own = "select view_name, sql from duckdb_views() where database_name = current_database() and schema_name = 'main'"
     statements = dict(cursor.sql(own).fetchall())
     queries = {name: re.sub(r'("[^"]+"|\w+)\.main\.', "", statements[name].partition(" AS ")[2]) for name in VIEWS}
-    manifest = {"library": digest(), "settings": settings, "views": queries}
+    manifest = {"library": digest(), "views": queries, **inputs}
     (folder / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
-
-
-def settings_digest(workspace: Workspace, run_id: str) -> str | None:
-    return _manifest(workspace.databases / run_id / FOLDER).get("settings")
 
 
 def read_features(workspace: Workspace, database: DuckDBPyConnection) -> Mapping[str, str]:
     """Shows each of `TABLES` of the database's run as the view `built_<name>`, and returns the queries of `VIEWS`."""
-    ((run_id,),) = database.sql("select run_id from runs where is_current").fetchall()
-    folder = workspace.databases / run_id / FOLDER
-    if (manifest := _manifest(folder)).get("library") != digest():
+    folder = _folder(workspace, database)
+    if (manifest := read_manifest(workspace, database)).get("library") != digest():
         raise UserError(
             "The output has no models for this version of Stackhouse and its libraries. Run `stackhouse build`."
         )
@@ -63,8 +58,14 @@ def read_features(workspace: Workspace, database: DuckDBPyConnection) -> Mapping
     return manifest["views"]
 
 
-def _manifest(folder: Path) -> dict[str, Any]:
+def read_manifest(workspace: Workspace, database: DuckDBPyConnection) -> dict[str, Any]:
+    """Empty for a database that was copied without its folder."""
     try:
-        return json.loads((folder / MANIFEST).read_bytes())
+        return json.loads((_folder(workspace, database) / MANIFEST).read_bytes())
     except (OSError, ValueError):
         return {}
+
+
+def _folder(workspace: Workspace, database: DuckDBPyConnection) -> Path:
+    ((run_id,),) = database.sql("select run_id from runs where is_current").fetchall()
+    return workspace.databases / run_id / FOLDER

@@ -39,7 +39,8 @@ def publish(
     session: DuckDBPyConnection, workspace: Workspace, publication: DuckDBPyRelation, invocation_id: str
 ) -> pa.Table:
     """Returns the published run's ID and the digest of its settings, or no rows if this build may not publish."""
-    full_build_id, listing, file_digest = publication.select("full_build_id, tables, file_digest").fetchall()[0]
+    facts = publication.select("full_build_id, tables, file_digest, started_at")
+    ((full_build_id, listing, file_digest, started_at),) = facts.fetchall()
     if full_build_id != invocation_id:
         return PUBLISHED.empty_table()
     models = json.loads(listing)
@@ -56,7 +57,7 @@ def publish(
             history.write_entry(staged / "history", run, cursor.execute(issued, [run["run_id"]]).to_arrow_table())
             figures = cursor.sql("from main.ledger_changes order by unit_id, ts, pollutant").to_arrow_table()
             history.write_ledger_record(staged / "history", figures, cursor.table("main.run_inputs").to_arrow_table())
-            features.write_features(cursor, staged, file_digest)
+            features.write_features(cursor, staged, {"settings": file_digest, "started_at": started_at})
             _flush(staged)
             _swap_in(staged, workspace, run["run_id"])
             cursor.execute(

@@ -13,7 +13,7 @@ from stackhouse.jobs.monitoring.events import Events
 from stackhouse.jobs.studies.plan import PlannedStudy
 from stackhouse.settings.sources import MAIN_PLAN
 from stackhouse.store import key_of
-from stackhouse_ml.series import Floats, Series, ramps_and_z_scores, steps_since_start_up
+from stackhouse_ml.series import SINCE_START_UP, Floats, Series, ramps_and_z_scores, steps_since_start_up
 from stackhouse_ml.study import HOURS_PER_STEP
 
 BATCH_STEPS = 500_000  # about 57 unit-years; it bounds the memory
@@ -105,7 +105,7 @@ class SeriesReader:
         kinds = ("_ramp",) * features.ramps + ("_scaled",) * features.scaled
         ahead = {name: values for name, values in derived.items() if name.endswith(kinds)} | timing
         if features.start_up and self.study.off_is_known:
-            ahead["hours_since_start_up"] = steps_since_start_up(running) * HOURS_PER_STEP[self.study.grain]
+            ahead[SINCE_START_UP] = steps_since_start_up(running) * HOURS_PER_STEP[self.study.grain]
         return ahead
 
     @cached_property
