@@ -27,13 +27,16 @@ BACKTEST = """
 peer_python = cache(harness.peer_python)
 
 
-def peer_predictions(script, name, rows, data, work):
+def peer_predictions(script, name, rows, data, work, quick=False):
+    """None if they are not there yet and the run is to be quick."""
     code = b"".join((harness.PEER_SCRIPTS / file).read_bytes() for file in (script, "task.py", "requirements.txt"))
     # Rounded, because the last digit of a sum can depend on the order of the files.
     content = pd.util.hash_pandas_object(rows.round({"y": 6})).to_numpy().tobytes()
     key = hashlib.sha256(code + content + repr(CASES[name].study(name)).encode()).hexdigest()[:12]
     file = work / "predictions" / f"{name}-{script.removesuffix('.py')}-{key}.parquet"
     if not file.exists():
+        if quick and script in PEERS.values():
+            return None
         print(f"{name}: running {script}", file=sys.stderr, flush=True)
         file.parent.mkdir(parents=True, exist_ok=True)
         python = sys.executable if script in BASELINES.values() else peer_python(work)
@@ -60,18 +63,19 @@ def coverage(case, ours, rows):
     return ours.y.between(ours.lower_bound, ours.upper_bound).mean()
 
 
-def score(name, workspace, scripts, data, work):
+def score(name, workspace, data, work, quick):
     case = CASES[name]
     rows = case.read(data)
     answers = case.scored(rows)
     with harness.published(workspace) as database:
         ours = beside(answers, database.execute(BACKTEST, [name]).df(), "Stackhouse")
-    tools = {"Stackhouse": ours} | {
-        tool: beside(answers, peer_predictions(script, name, rows, data, work), tool)
-        for tool, script in scripts.items()
-    }
-    errors = {tool: case.error(own.y, own.predicted) for tool, own in tools.items()}
-    cells = {tool: f"**{error:.2f}**" if error == min(errors.values()) else error for tool, error in errors.items()}
+    errors = {"Stackhouse": case.error(ours.y, ours.predicted)} | dict.fromkeys(PEERS)
+    for tool, script in (PEERS | BASELINES).items():
+        if (predictions := peer_predictions(script, name, rows, data, work, quick)) is not None:
+            theirs = beside(answers, predictions, tool)
+            errors[tool] = case.error(theirs.y, theirs.predicted)
+    least = min(error for error in errors.values() if error is not None)
+    cells = {tool: f"**{error:.2f}**" if error == least else error for tool, error in errors.items()}
     counts = {"Case": case.title, "Series": answers.entity.nunique()}
     return counts | cells | {"Coverage": f"{coverage(case, ours, rows):.0%}"}
 
@@ -84,23 +88,23 @@ def build_cases(names, data, work):
     return workspace
 
 
-def compare(names, scripts, data, work):
+def compare(names, data, work, quick):
     for dataset, group in groupby(names, lambda name: CASES[name].dataset):
         group = list(group)
         if dataset in datasets.FILES and not datasets.available(data, dataset):
             continue
         workspace = build_cases(group, data, work)
-        yield from (score(name, workspace, scripts, data, work) for name in group)
+        yield from (score(name, workspace, data, work, quick) for name in group)
 
 
 def main():
     parser = harness.parser(__doc__)
     parser.add_argument("cases", nargs="+", choices=[*TABLES, *CASES], metavar="CASE", help=", ".join(CASES))
-    parser.add_argument("--no-peers", action="store_true", help="score only Stackhouse and the baselines")
+    parser.add_argument("--quick", action="store_true", help="run no peer, and score those whose predictions are kept")
     arguments = parser.parse_args()
-    scripts = BASELINES if arguments.no_peers else PEERS | BASELINES
-    for names in [TABLES[name] for name in arguments.cases if name in TABLES] + [CASES.keys() & arguments.cases]:
-        if rows := list(compare([name for name in CASES if name in names], scripts, arguments.data, arguments.work)):
+    tables = [list(TABLES[name]) for name in arguments.cases if name in TABLES]
+    for names in [*tables, [name for name in CASES if name in arguments.cases]]:
+        if rows := list(compare(names, arguments.data, arguments.work, arguments.quick)):
             harness.print_table(rows)
 
 

@@ -104,12 +104,11 @@ UNSEEN = {
         "co2_2020 nox_2020 no_plan_2020 daily_2020",
         plant_cases("Utah and Montana 2020", "utah_montana_2020", "2020-10-01"),
     ),
-    **named("co2_2018 nox_2018 no_plan_2018 daily_2018", plant_cases("Idaho 2018", "idaho_2018", "2018-01-01")),
+    **named("co2_2018 nox_2018", plant_cases("Idaho 2018", "idaho_2018", "2018-01-01")[:2]),
 }
 SEEN = {
     **named("co2_hourly nox_hourly co2_no_plan co2_daily", plant_cases("West 2017", "west_2017", "2017-10-01")),
     "nox_seasonal": Case("Missouri 2017: hourly NOx", "missouri_2017", "nox_kg", [LOAD, HOURS], "2017-04-01"),
-    "co2_fleet": Case("Fleet 2017: hourly CO2", "fleet_2017", "co2_tonnes", [LOAD, HOURS], "2017-10-01"),
     "turbine_nox": turbine_case("NOx", "nox", 24),
     "turbine_co": turbine_case("CO", "co", 24),
     "turbine_nox_frozen": turbine_case("NOx, no reading for two years", "nox", "all"),
@@ -119,4 +118,5 @@ SEEN = {
         "US states 2013-20: CO2", "us_states", ["energy", "electricity", "coal_share", "hdd", "cdd"], "2013-01-01"
     ),
 }
-CASES = UNSEEN | SEEN
+FLEET = {"co2_fleet": Case("Fleet 2017: hourly CO2", "fleet_2017", "co2_tonnes", [LOAD, HOURS], "2017-10-01")}
+CASES = UNSEEN | SEEN | FLEET
