@@ -15,8 +15,8 @@ CAMPD = {
     "missouri_2017": ([2017], ["mo"]),
     "fleet_2017": ([2017], datasets.FLEET),
 }
-# An entity is scored if it has this many measured running periods before the test.
-LEAST_HISTORY = {"unit_hours": 500, "unit_days": 90, "region_years": 10}
+# An entity is scored if it has this many measured running periods before the test, and this many in it.
+LEAST_PERIODS = {"unit_hours": (500, 100), "unit_days": (90, 10), "region_years": (10, 1)}
 REGION_YEARS = {"owid": (1990, 2016), "us_states": (1997, 2020)}
 
 
@@ -67,8 +67,12 @@ class Case:
         is_running = rows[HOURS] > 0 if HOURS in self.known else rows.y > 0
         is_test = rows.ts >= pd.Timestamp(self.test_from)
         has_output = rows[[name for name in self.known if name in (LOAD, GENERATION)]].gt(0).all(axis=1)
-        history = (is_running & has_output & ~is_test).groupby(rows.entity).transform("sum")
-        return rows[is_test & (history >= LEAST_HISTORY[self.table]) & (is_running | (HOURS not in self.known))]
+        before, after = (
+            (is_running & has_output & side).groupby(rows.entity).transform("sum") for side in (~is_test, is_test)
+        )
+        least_before, least_after = LEAST_PERIODS[self.table]
+        has_enough = (before >= least_before) & (after >= least_after)
+        return rows[is_test & has_enough & (is_running | (HOURS not in self.known))]
 
     def error(self, actual, predicted):
         """MAE for a concentration, and WAPE in percent for a mass."""

@@ -62,7 +62,7 @@ def test_the_turbine_is_read_from_the_zip_that_is_fetched(script, server, tmp_pa
 
 
 def test_the_command_fetches_builds_and_scores(script, server, tmp_path, monkeypatch, capsys):
-    units = {state: unit_hours(seed, "2020-08-25", days=41) for seed, state in enumerate(["mt", "ut"])}
+    units = {state: unit_hours(seed, "2020-08-25", days=45) for seed, state in enumerate(["mt", "ut"])}
     server.files = {f"emissions-hourly-2020-{state}.csv": epa_csv({state: units[state]}).encode() for state in units}
     arguments = [tmp_path / "data", "co2_2020", "--quick", "--work", tmp_path / "work"]
     monkeypatch.setattr(sys, "argv", ["accuracy.py", *map(str, arguments)])
