@@ -31,15 +31,19 @@ def at_cutoff(values, cutoffs):
     return np.where(cutoffs >= 0, before[cutoffs.clip(0)], np.nan)
 
 
-def load_curve(rows, load, is_training):
+def load_curve(rows, load, is_training, window):
     """Emissions per running hour, through the medians of bins of load."""
-    points = pd.DataFrame({"load": load, "rate": rows.y / rows[HOURS]})[is_training]
-    top = max(points.load.max(), 1)
+    loads, rates = load[is_training], (rows.y / rows[HOURS])[is_training]
     # Bins of equal count follow the loads that are common, and bins of equal width those that are rare.
-    bins = [np.round(LOAD_BINS * share.to_numpy()) for share in (points.load.rank(pct=True), points.load / top)]
-    knots = points.groupby(bins).median().groupby("load").rate.mean()
-    beyond = (load / max(knots.index[-1], 1)).clip(lower=1)
-    return np.interp(load, knots.index, knots) * beyond * rows[HOURS]
+    shares = loads.rank(pct=True), loads / max(loads.max(), 1)
+    bins, curve = [np.round(LOAD_BINS * share.to_numpy()) for share in shares], load.clip(lower=1)
+    for _ in range(2):
+        # Slow changes are divided out, or a bin's median would depend on whether its hours had the controls on.
+        level = (rates / curve[is_training]).rolling(window, center=True, min_periods=1).median()
+        points = pd.DataFrame({"load": loads, "rate": rates / level.where(level > 0) * level.median()})
+        knots = points.groupby(bins).median().groupby("load").rate.mean().dropna()
+        curve = np.interp(load, knots.index, knots) * (load / max(knots.index[-1], 1)).clip(lower=1)
+    return curve * rows[HOURS]
 
 
 def sensor_line(rows, task, is_training):
@@ -56,7 +60,7 @@ def with_known_inputs(rows, task, fitted_before):
         return None
     if HOURS in task.known:
         load = (task.activity(rows) / rows[HOURS]).mask(rows[HOURS] == 0, 0)
-        curve = load_curve(rows, load, is_training)
+        curve = load_curve(rows, load, is_training, WINDOWS[task.frequency][5])
         share, is_off = load / max(load[is_training].max(), 1), rows[HOURS] == 0
         inputs = pd.DataFrame({"load": share, "hours": rows[HOURS], "hours_before": rows[HOURS].shift()})
         inputs["since_start"] = (~is_off).groupby(is_off.cumsum()).cumsum().clip(upper=200)
