@@ -73,6 +73,7 @@ def waits(workspace, scratch):
         "a search": "/search?q=creek",
         "a facility": "/facility?" + urlencode({"id": facility}),
         "a unit": "/unit?" + urlencode({"id": unit}),
+        "a unit's predictions": "/unit?" + urlencode({"id": unit, "part": "Predictions"}),
         "a unit's day": "/day?" + urlencode({"id": unit, "date": last_hour.date()}),
     }
     yield from explorer_seconds(workspace, pages)
