@@ -42,8 +42,13 @@ def _stacked(parts: list[Columns]) -> pd.DataFrame:
     for name in dict.fromkeys(name for part in parts for name in part):
         values = (part.get(name, np.nan) for part in parts)
         arrays = (np.asarray(each, object if isinstance(each, str) else None) for each in values)
-        columns[name] = np.concatenate(list(map(np.broadcast_to, arrays, lengths)))
+        columns[name] = np.concatenate(list(map(_stretched, arrays, lengths)))
     return pd.DataFrame(columns).infer_objects()
+
+
+def _stretched(values: np.ndarray, length: int) -> np.ndarray:
+    """Several times quicker than `np.broadcast_to`, which counts over a fleet's many small parts."""
+    return values.repeat(length) if values.size == 1 else values
 
 
 def _length(columns: Columns) -> int:

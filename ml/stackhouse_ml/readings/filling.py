@@ -16,7 +16,7 @@ from stackhouse_ml.series import Floats, Mask, Rows
 METHODS = {HEAT: "from_heat_input", CO2: "from_co2", LOAD: "from_generation", STEAM: "from_steam", None: "from_time"}
 HOURS_TO_FILL = 12
 SILENT_HOURS = 48
-MARGIN_READINGS = 1000  # of the years on either side; later data leaves a year's fills as they are
+MARGIN_READINGS = 1000  # before a year, and after its last gap; later data leaves the year's fills as they are
 MOST_SENSORS = 20
 MOST_ROWS = 256  # filled at once
 RIDGE = 0.01
@@ -47,10 +47,11 @@ def fill(
     readings, cache = np.flatnonzero(~np.isnan(record.get(variable))), cache or Cache()
     for year in np.unique(record.years[wanted]) if len(readings) else []:
         start, end = record.years.searchsorted([year, year + 1])
-        margins = readings.searchsorted([start, end]) + MARGIN_READINGS * np.array([-1, 1])
+        is_wanted = wanted & (record.years == year)
+        margins = readings.searchsorted([start, np.flatnonzero(is_wanted)[-1]]) + MARGIN_READINGS * np.array([-1, 1])
         first, last = readings.take(margins, mode="clip")
         start, end = min(start, first), max(end, last + 1)
-        near, is_wanted = _between(record, start, end), (wanted & (record.years == year))[start:end]
+        near, is_wanted = _between(record, start, end), is_wanted[start:end]
         spans = [sister.steps.searchsorted(near.steps[[0, -1]] + [0, 1]) for sister in sisters]
         others = [_between(sister, *span) for sister, span in zip(sisters, spans, strict=True) if span[1] > span[0]]
         inputs = (near.key, [other.key for other in others], variable, is_wanted, adds_up)

@@ -65,18 +65,18 @@ def test_a_level_is_filled_from_the_other_sensors(record_of):
 
 def test_a_past_year_neither_moves_nor_is_refitted_as_data_is_added(boiler, record_of):
     years = {name: np.tile(values, 5) for name, values in boiler.items()}
-    years[CO2][[8000, 10_500]] = np.nan
+    years[CO2][[7000, 10_500]] = np.nan
 
     def values(hours, cache=None):
         record = record_of(years).between(0, hours)
         return [each.value[0] for each in fill(record, CO2, np.isnan(record.get(CO2)), True, cache=cache)]
 
-    earlier = values(11_000, first := Cache())
+    earlier = values(9000, first := Cache())
     later = values(15_000, second := Cache(first.used))
 
     assert later == values(15_000)
     assert later[0] == earlier[0]
-    assert (len(second.used), len(second.used.keys() - first.used.keys())) == (2, 1)
+    assert first.used.keys() < second.used.keys()
 
 
 def test_a_change_at_a_sister_is_not_hidden_by_the_cache(boiler, record_of):

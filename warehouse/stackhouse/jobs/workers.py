@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from threading import Thread
+from threading import Thread, Timer
 from typing import Any, TypeVar
 
 from joblib import cpu_count
@@ -24,6 +24,9 @@ ONE_THREAD_EACH = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL
 # Otherwise glibc hands each large array back to the system, and a quarter of the time goes on page faults.
 KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
 CHUNKS_PER_BATCH = 16
+IDLE_SECONDS = 4
+
+_idle: dict[int, ProcessPoolExecutor] = {}  # by number of processes
 
 
 @contextmanager
@@ -42,8 +45,10 @@ def workers(scheduler: str | None, tasks: int, quick: Sequence[Recipe]) -> Itera
             yield threads, tasks if quick else 1
         return
     if scheduler is None:
-        environment = ONE_THREAD_EACH | KEEP_FREED_MEMORY
-        executor = ProcessPoolExecutor(width, initializer=_follow, initargs=[os.getpid()], env=environment)
+        # A user's estimator may be on a path that older processes do not know.
+        for idle in list(_idle):
+            _stop_idle(idle)
+        executor = _start_processes(width)
         try:
             yield executor, width
         finally:
@@ -64,12 +69,41 @@ def workers(scheduler: str | None, tasks: int, quick: Sequence[Recipe]) -> Itera
         yield client.get_executor(pure=False), sum(client.nthreads().values())
 
 
+def _start_processes(width: int) -> ProcessPoolExecutor:
+    environment = ONE_THREAD_EACH | KEEP_FREED_MEMORY
+    return ProcessPoolExecutor(width, initializer=_follow, initargs=[os.getpid()], env=environment)
+
+
+@contextmanager
+def _shared_workers(width: int) -> Iterator[Executor]:
+    """Processes take a second to start, so they wait a little for the next dbt model before giving up their memory."""
+    if width <= 1:
+        with workers(None, 1, []) as (thread, _):
+            yield thread
+        return
+    executor = _idle.pop(width, None) or _start_processes(width)
+    try:
+        yield executor
+    except BaseException:
+        executor.shutdown(kill_workers=True)
+        raise
+    _idle[width] = executor
+    timer = Timer(IDLE_SECONDS, _stop_idle, [width])
+    timer.daemon = True
+    timer.start()
+
+
+def _stop_idle(width: int) -> None:
+    if executor := _idle.pop(width, None):
+        executor.shutdown(kill_workers=True)
+
+
 def in_parallel(
     work: Callable[..., Result], batches: Iterable[Mapping[Key, tuple[Any, ...]]], most_processes: int
 ) -> Iterator[tuple[Key, Result]]:
     """Calls `work` with each key's arguments. The next batch is loaded while the workers are busy with this one."""
     # The matrices are small, so threads would only wait for one another.
-    with threadpool_limits(1), workers(None, most_processes, []) as (executor, _):
+    with threadpool_limits(1), _shared_workers(min(most_processes, cpu_count())) as executor:
         running: Iterable[tuple[Key, Result]] = ()
         for batch in batches:
             results = executor.map(partial(_call, work), batch.values(), chunksize=len(batch) // CHUNKS_PER_BATCH + 1)
