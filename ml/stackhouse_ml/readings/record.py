@@ -80,7 +80,7 @@ class Record:
         steps, operating = self.steps[rows], self.operating[rows]
         return replace(self, steps=steps, operating=operating, reported=reported, bases=bases, values=values)
 
-    def at(self, values: Floats, steps: Rows) -> Floats:
+    def at(self, values: Floats | Mask, steps: Rows) -> Floats:
         """A period with no row is taken to be off."""
         return np.append(values, 0)[self._rows_by_step.take(steps - (self.steps[0] - 1), mode="clip")]
 

@@ -43,7 +43,7 @@ select
         when 'heat_rate'
             then 'Condenser, feedwater heaters, air inlet and weather, and any work done on the flow meter.'
         when 'analyser'
-            then 'The analyser''s calibration, span gas and sample line. List plant changes under events in the settings.'
+            then 'The analyser''s calibration, span gas and sample line. List any works under events in the settings.'
         when 'controls_off'
             then 'Reagent flow, catalyst or scrubber, bypass dampers and burner settings. Then the analyser''s span.'
         when 'controls_on'

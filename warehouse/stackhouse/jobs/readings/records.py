@@ -84,7 +84,7 @@ def for_each_facility(
 
     with stored_cache(name) as cache:
         inputs = {facility: (facility, units) for facility, units in members.items()}
-        pieces = {facility: cache.get((facility, code_key()), dict) for facility in members}
+        pieces = {facility: cache.get((facility, code_key()), dict[str, bytes]) for facility in members}
         new = [facility for facility in members if not cache.has(inputs[facility])]
         numbers = np.cumsum([sizes[facility] for facility in new]) // MONTHS_PER_BATCH
         batches = defaultdict(list)

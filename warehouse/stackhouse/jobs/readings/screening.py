@@ -57,7 +57,7 @@ def screen_readings(periods: Periods, keys: DuckDBPyRelation, settings: Settings
         for unit_id, loaded in facility.items():
             inputs = {name: inputs for name, inputs in derivations if {name, *inputs} <= loaded.values.keys()}
             record = replace(loaded, inputs=inputs)
-            found = cache.get((record.key, own[unit_id]), partial(list, verdicts(record, **own[unit_id])))
+            found = cache.get((record.key, own[unit_id]), partial(list[Columns], verdicts(record, **own[unit_id])))
             yield from (rows | {"unit_id": unit_id} for rows in found)
 
     return for_each_facility("screening", periods, keys, work, lambda unit: (own[unit], derivations), VERDICTS)
@@ -97,9 +97,9 @@ def verdicts(record: Record, exclude: Sequence[SpanBlock] = (), keep: Sequence[S
     # Readings under `keep` may be unlike the rest, so no other reading is compared with them.
     screened = record.without(excluded).without(kept)
     for variable, mask, note in [(name, mask, note) for name in found for mask, _, note in found[name]]:
-        for derived, rows in record.derived_from(variable, mask, screened.values):
-            found[derived].append((rows, "excluded", note))
-            excluded[derived] |= rows
+        for derived, is_derived in record.derived_from(variable, mask, screened.values):
+            found[derived].append((is_derived, "excluded", note))
+            excluded[derived] |= is_derived
     screened = screened.without(excluded)
     for variable, reason, mask in Screen(screened, has_hindsight=True).verdicts():
         found[variable].append((mask, reason, None))
