@@ -115,7 +115,7 @@ class Pages:
             day.last_running_day(source) or days[-1] if days else None,
         )
         if source.subject.day in days:
-            blocks = list(day.blocks(source))
+            blocks = list(day.blocks(source, self._workspace))
         elif source.kind == "day":
             return page
         else:

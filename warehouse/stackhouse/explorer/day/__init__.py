@@ -12,6 +12,7 @@ from stackhouse.report.page import Block, Section, Table, Text
 from stackhouse.report.sections.compliance import limit_unit
 from stackhouse.report.source import Source
 from stackhouse.report.words import count, number, percent
+from stackhouse.workspace import Workspace
 
 DAYS = """
 select ts::date from unit_days where chosen(unit_id)
@@ -35,7 +36,7 @@ def last_running_day(source: Source) -> date | None:
     return source.database.execute(LAST_RUNNING_DAY).fetchall()[0][0]
 
 
-def blocks(source: Source) -> Iterator[Block]:
+def blocks(source: Source, workspace: Workspace) -> Iterator[Block]:
     source = source.where(day=source.subject.day)
     yield from _alerts(source)
     limits = source.rows(LIMITS)
@@ -45,7 +46,7 @@ def blocks(source: Source) -> Iterator[Block]:
     yield from readings.blocks(source)
     yield Table("Limits", pd.DataFrame(map(_limit, limits)).dropna(axis=1, how="all"), "limit_checks")
     yield Section.of("Why intensity differs from before", causes.blocks(source))
-    yield from forecasts.blocks(source)
+    yield from forecasts.blocks(source, workspace)
 
 
 def _alerts(source: Source) -> Iterator[Text]:

@@ -7,18 +7,21 @@ from typing import Any
 import pandas as pd
 import plotnine as p9
 
+from stackhouse.api.forecasts import Forecasts
+from stackhouse.errors import UserError
 from stackhouse.report import style
 from stackhouse.report.page import Block, Choice, Figure, Section, Table, Text
 from stackhouse.report.sections import accuracy, backtest, explanations
 from stackhouse.report.source import Source
 from stackhouse.report.study import Study, studies
 from stackhouse.report.words import capital, count, day, number, quantity, split_name
+from stackhouse.workspace import Workspace
 
 KINDS = {"backtest": "Backtest", "forecast": "Forecast", "random_split": "Random split"}
 ON_THE_DAY = "chosen(entity) and ts >= $day and ts < $day + interval 1 day and kind != 'gap_fill'"
 STEPS = f"from predictions where {ON_THE_DAY} order by ts, kind"
 TOTALS = f"from prediction_totals where {ON_THE_DAY} and level = 'unit' and period = 'day' order by kind"
-SHAP = f"select kind, ts, feature, shap_value from shap_values where study = $study and {ON_THE_DAY} order by all"
+SHAP = f"select ts, feature, shap_value from shap_values where study = $study and {ON_THE_DAY} order by all"
 FITS = """
 select study, status, message, (select min(ts) from predictions as own
     where own.study = fits.study and chosen(own.entity) and kind != 'gap_fill') as first
@@ -26,7 +29,7 @@ from fits where chosen(entity) order by study
 """
 
 
-def blocks(source: Source) -> Iterator[Block]:
+def blocks(source: Source, workspace: Workspace) -> Iterator[Block]:
     steps, totals = source.frame(STEPS), source.frame(TOTALS)
     found = [study for study in studies(source) if study.row.study in set(steps.study)]
     # A daily study's one step is its total, even where its target does not add up.
@@ -41,7 +44,7 @@ def blocks(source: Source) -> Iterator[Block]:
         [Table("The day's predicted totals", table, "prediction_totals, predictions", note), _absent(source, steps)],
     )
     for study in found:
-        yield Choice(study.name, partial(_study, study, steps[steps.study == study.row.study]))
+        yield Choice(study.name, partial(_study, study, steps[steps.study == study.row.study], workspace))
 
 
 def _total(study: Study, row: Any) -> dict[str, str]:
@@ -74,7 +77,7 @@ def _absent(source: Source, steps: pd.DataFrame) -> Block:
     return Table(title, pd.DataFrame(rows), "fits")
 
 
-def _study(study: Study, steps: pd.DataFrame) -> Iterator[Block]:
+def _study(study: Study, steps: pd.DataFrame, workspace: Workspace) -> Iterator[Block]:
     yield Text(study.describe())
     if study.is_random:
         yield Text(accuracy.RANDOM_SPLIT, "warning")
@@ -82,11 +85,25 @@ def _study(study: Study, steps: pd.DataFrame) -> Iterator[Block]:
         yield Text("A simple model stood in, because none had been fitted by then.", "notice")
     if study.grain == "hour":
         yield _hours(study, steps)
-    shap = study.source.frame(SHAP)
-    if shap.shap_value[shap.feature != explanations.BASELINE].abs().sum() > 0:
+    if not steps.predicted.any():
+        return
+    try:
+        shap = _shap_values(study, steps, workspace)
+    except UserError as error:
+        yield Text(f"The build stored no SHAP values for this day, and they cannot be computed now. {error}")
+        return
+    if shap.shap_value[shap.feature != explanations.BASELINE].any():
         yield _reasons(study, shap)
-    elif steps.predicted.abs().sum() > 0:
-        yield Text(f"No SHAP values are stored for this day. The study has “explain: {study.row.explain}”.")
+
+
+def _shap_values(study: Study, steps: pd.DataFrame, workspace: Workspace) -> pd.DataFrame:
+    """Those that the build stored, if they cover the day. Otherwise they are computed with the build's models."""
+    stored = study.source.frame(SHAP)
+    if set(stored.ts) == set(steps.ts) or (study.is_random and len(stored)):
+        return stored
+    plan = pd.DataFrame({"unit_id": steps.entity, "ts": steps.ts})
+    with study.source.database.cursor() as database:
+        return Forecasts(workspace, database, study.row.study, plan).explanations()
 
 
 def _hours(study: Study, steps: pd.DataFrame) -> Figure:
@@ -112,7 +129,7 @@ def _hours(study: Study, steps: pd.DataFrame) -> Figure:
 
 
 def _reasons(study: Study, shap: pd.DataFrame) -> Figure:
-    steps = len(shap[["kind", "ts"]].drop_duplicates())
+    steps = shap.ts.nunique()
     parts = shap.groupby("feature").shap_value.sum() / steps
     note = f"The mean of {count(steps, study.grain)}. " * (steps > 1) + "What the model uses need not be a cause."
     return Figure("Why it predicted that (SHAP)", explanations.waterfall(study, parts), note, is_wide=False)
