@@ -1,6 +1,7 @@
 """One self-contained HTML page, from the published tables alone."""
 
 import base64
+import gc
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -64,6 +65,7 @@ def sections(source: Source) -> list[Section]:
 def _render(front: Cover, parts: list[Section]) -> str:
     page = Section.of(front.title, parts)
     figures = list(page.figures())
+    gc.freeze()  # drawing sets off many collections, and each would walk all that the libraries have loaded
     images = {
         (figure, for_phone): "data:image/svg+xml;base64,"
         + base64.b64encode(draw(figure, front.is_demo, for_phone).encode()).decode()

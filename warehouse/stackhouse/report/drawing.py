@@ -12,6 +12,7 @@ import plotnine as p9
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from plotnine.exceptions import PlotnineWarning
+from plotnine.scales.scale_continuous import scale_continuous
 
 from stackhouse.report.page import Figure
 from stackhouse.report.style import FONT
@@ -33,6 +34,10 @@ def draw(figure: Figure, is_demo: bool, for_phone: bool = False) -> str:
     plot = plot + p9.theme(figure_size=(NARROW_INCHES if is_narrow else WIDE_INCHES, height), dpi=DPI)
     if is_demo:
         plot += p9.labs(caption="Simulated data")
+    # The theme hides minor ticks, but matplotlib would still build each one.
+    for scale in plot.scales:
+        if isinstance(scale, scale_continuous):
+            scale.minor_breaks = None
     matplotlib.use("svg")
     svg = io.StringIO()
     with warnings.catch_warnings(), matplotlib.rc_context(SETTINGS):

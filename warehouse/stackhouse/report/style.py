@@ -141,7 +141,7 @@ def time_axis(label_format: str, most: int = 8) -> p9.scale_x_datetime:
         days = [tick for tick in num2date(ticks) if date2num(tick) % 1 == 0]
         return days or list(num2date(ticks))
 
-    return p9.scale_x_datetime(breaks=breaks, date_labels=label_format, minor_breaks=0)
+    return p9.scale_x_datetime(breaks=breaks, date_labels=label_format)
 
 
 def dot_size(dots: int) -> float:
