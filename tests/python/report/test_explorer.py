@@ -13,7 +13,7 @@ from stackhouse.errors import UserError
 from stackhouse.explorer import serve
 from stackhouse.explorer.app import create_app
 from stackhouse.explorer.pages import Pages, Request
-from stackhouse.report import CONTENTS
+from stackhouse.report import CONTENTS, words
 from stackhouse.report.page import Section, Table
 from stackhouse.report.subject import Subject
 from stackhouse.workspace import Workspace
@@ -81,6 +81,37 @@ def test_a_days_shap_values_end_at_its_mean_prediction(pages, demo):
     assert page.figures[-1].plot.data.end.iloc[-1] == pytest.approx(mean)
 
 
+@pytest.mark.parametrize("study", ["co2_from_dispatch", "co2_no_plan", "co2_daily_unit"])
+def test_a_day_that_the_build_did_not_explain_is_explained_on_demand(demo_workspace, demo, study):
+    on_the_day = f"where study = '{study}' and entity = '{UNIT}' and ts::date = '2024-08-14' and kind = 'backtest'"
+    page = Pages(Workspace(demo_workspace)).page(Request(Subject("day", UNIT, date(2024, 8, 14)), choice=study))
+    (mean,) = demo.sql(f"select avg(predicted) from predictions {on_the_day}").fetchone()
+
+    assert not demo.sql(f"from shap_values {on_the_day}").fetchall()
+    assert page.figures[-1].plot.data.end.iloc[-1] == pytest.approx(mean)
+
+
+def test_without_the_models_a_day_says_why_it_is_not_explained(client):
+    assert "they cannot be computed now" in client.get(f"/day?id={UNIT}&date=2024-08-14").text
+
+
+def test_a_study_that_is_set_not_to_explain_is_not_explained(changed_demo):
+    workspace = changed_demo(lambda database: database.sql("update studies set explain = 'none'"))
+
+    assert "explain: none" in day_page(Pages(workspace), "2024-08-14").chosen.blocks[-1].text
+
+
+def test_a_days_predicted_totals_are_the_published_ones(pages, demo):
+    query = "select study, predicted from prediction_totals where entity = ? and period = 'day' and ts = '2024-10-01'"
+    published = dict(demo.execute(query, [UNIT]).fetchall())
+    shown = tables(day_page(pages, "2024-10-01").blocks)["The day's predicted totals"].Predicted
+
+    assert any("daily" in study for study in published)
+    assert {study: shown[study].split()[0] for study in published} == {
+        study: words.number(total) for study, total in published.items()
+    }
+
+
 def test_a_day_shows_its_alerts_its_limits_and_why_it_has_no_prediction(client):
     assert "The limit “NOx over 3 hours” was exceeded 2 times." in client.get(f"/day?id={UNIT}&date=2024-08-16").text
     assert "Likely cause: flow monitor" in client.get(f"/day?id={UNIT}&date=2024-09-01").text
@@ -100,7 +131,7 @@ def test_a_day_with_no_data_leads_to_the_nearest(client):
 
 
 @pytest.mark.parametrize(
-    ("address", "words"),
+    ("address", "advice"),
     [
         ("/unit?id=99001/GT7", "Harrow Creek (99001/GT1)"),
         ("/region?id=<b>Avalon", "“&lt;b&gt;Avalon”"),
@@ -109,11 +140,11 @@ def test_a_day_with_no_data_leads_to_the_nearest(client):
         ("/units", "There is no such page"),
     ],
 )
-def test_a_wrong_address_gets_help(client, address, words):
+def test_a_wrong_address_gets_help(client, address, advice):
     answer = client.get(address)
 
     assert answer.status_code == 404
-    assert words in answer.text
+    assert advice in answer.text
 
 
 def test_a_facility_has_its_units_and_no_regional_part(client, pages):

@@ -7,7 +7,7 @@ from stackhouse.publish.reading import open_published
 from stackhouse.report import style, words
 from stackhouse.report.labels import label
 from stackhouse.report.page import Choice, Table, Text
-from stackhouse.report.sections import accuracy
+from stackhouse.report.sections import accuracy, alerts
 from stackhouse.report.source import Source
 from stackhouse.report.subject import Link, Subject
 
@@ -56,6 +56,18 @@ def test_the_unit_suits_the_values(values, unit, expected):
 )
 def test_labels(name, grain, expected):
     assert label(name, grain) == expected
+
+
+@pytest.mark.parametrize(
+    ("variable", "kind", "expected"),
+    [
+        ("nox_kg", "drift", "NOx +12.0%"),
+        ("nox_ppm", "drift", "NOx (ppm) +12.0%"),
+        ("ambient_temp_c", "input_stuck", "Ambient temp stuck"),
+    ],
+)
+def test_an_alert_tells_a_concentration_from_a_mass(variable, kind, expected):
+    assert alerts.what_changed(pd.Series({"variable": variable, "kind": kind, "size_pct": 12})) == expected
 
 
 def test_a_link_is_not_found_inside_a_longer_name():

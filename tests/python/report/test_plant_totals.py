@@ -67,6 +67,7 @@ def test_every_unit_has_one_row_with_its_plants_name_and_its_latest_year(overvie
 
     assert " ".join(sorted(units.index)) == "1/coal 1/idle 1/nox 1/silent 2/A 2/all 3/A 3/all 4/A 4/all 5/A 6/GT"
     assert units.Unit["1/coal"] == "One (1/coal)"
+    assert units.Unit["2/all"] == "Two (2/all)"
     assert units["Interval (t)"]["3/all"].split() == ["-2,193", "/", "+2,193"]  # 5% of a fuel log
     assert units.Year["5/A"] == "2019"
     assert units["CO₂ (t)"]["1/coal"] == f"{365_000 * SHORT_TON:,.0f}"

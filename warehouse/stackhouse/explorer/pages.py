@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
+from importlib import import_module
 
 import pandas as pd
 import plotnine as p9
@@ -71,6 +72,7 @@ class Pages:
         """The first page, the first search and the first figure load much that the later ones reuse."""
         self.directory().search("warm up")
         self.page(Request(EVERYTHING))
+        import_module("stackhouse_ml.engine.question")  # for a day's SHAP values
         draw(Figure("", style.plot(pd.DataFrame({"x": [0, 1]}), "x", "x") + p9.geom_point()), is_demo=False)
 
     def directory(self) -> Directory:

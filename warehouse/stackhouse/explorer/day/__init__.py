@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 
 from stackhouse.explorer.day import causes, forecasts, readings
-from stackhouse.report.labels import label
+from stackhouse.report.labels import phrase
 from stackhouse.report.page import Block, Section, Table, Text
+from stackhouse.report.sections.alerts import what_changed
 from stackhouse.report.sections.compliance import limit_unit
 from stackhouse.report.source import Source
 from stackhouse.report.words import count, number, percent
@@ -51,12 +52,11 @@ def blocks(source: Source, workspace: Workspace) -> Iterator[Block]:
 
 def _alerts(source: Source) -> Iterator[Text]:
     for row in source.rows(ALERTS):
-        size = "" if pd.isna(row.size_pct) else f", {row.size_pct:+,.1f}%"
         first, last = (source.day(row.entity, ts) for ts in (row.start_ts, row.end_ts))
         span = f"on {first}" if first == last else f"from {first} to {last}"
         status = row.status if pd.isna(row.event) else f"{row.status} by “{row.event}”"
-        cause = f"Likely cause: {row.likely_cause.replace('_', ' ')}. What to check: {row.what_to_check}"
-        text = f"{label(row.variable)} alert{size}, {span} ({status}). {cause}"
+        cause = f"Likely cause: {phrase(row.likely_cause)}. What to check: {row.what_to_check}"
+        text = f"Alert: {what_changed(row)}, {span} ({status}). {cause}"
         yield Text(text, "warning" if row.status == "open" else "notice", [first, last])
 
 
@@ -66,6 +66,6 @@ def _limit(row: Any) -> dict[str, Any]:
         "Limit": row.limit_name + " (over the whole forecast)" * (row.kind == "forecast"),
         "Allowed": f"{number(row.limit_value, 4)} {unit}",
         "Highest average": None if pd.isna(row.highest_average) else f"{number(row.highest_average, 4)} {unit}",
-        "Averages above the limit": None if pd.isna(row.exceedances) else f"{row.exceedances:.0f} of {row.windows}",
+        "Averages above the limit": None if pd.isna(row.exceedances) else f"{row.exceedances:.0f} of {row.windows:.0f}",
         "Chance of exceeding it": None if row.kind == "past" else percent(row.exceedance_chance),
     }

@@ -32,13 +32,16 @@ from fits where chosen(entity) order by study
 def blocks(source: Source, workspace: Workspace) -> Iterator[Block]:
     steps, totals = source.frame(STEPS), source.frame(TOTALS)
     found = [study for study in studies(source) if study.row.study in set(steps.study)]
-    # A daily study's one step is its total, even where its target does not add up.
-    daily = [study.row.study for study in found if study.grain == "day"]
-    totals = pd.concat([totals[~totals.study.isin(daily)], steps[steps.study.isin(daily)].assign(steps=1)])
+    # A target that does not add up has no total, but a daily study's one step is the day's figure.
+    daily = {study.row.study for study in found if study.grain == "day"} - set(totals.study)
+    totals = pd.concat([totals, steps[steps.study.isin(daily)].assign(steps=1)])
     table = pd.DataFrame(
         _total(study, row) for study in found for row in totals[totals.study == study.row.study].itertuples()
     )
-    note = "A backtest is what the model would have predicted, from what was known at the time."
+    note = (
+        "A backtest is what the model would have predicted, from what was known at the time. A total is the expected"
+        " value, so it can differ from the figures below, which are close to the median."
+    )
     yield Section.of(
         "Predictions",
         [Table("The day's predicted totals", table, "prediction_totals, predictions", note), _absent(source, steps)],
@@ -86,6 +89,9 @@ def _study(study: Study, steps: pd.DataFrame, workspace: Workspace) -> Iterator[
     if study.grain == "hour":
         yield _hours(study, steps)
     if not steps.predicted.any():
+        return
+    if study.row.explain == "none":  # often because its models are slow to explain
+        yield Text("There are no SHAP values, because the study has “explain: none”.")
         return
     try:
         shap = _shap_values(study, steps, workspace)

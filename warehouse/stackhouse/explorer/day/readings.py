@@ -11,7 +11,7 @@ from stackhouse.report.labels import label
 from stackhouse.report.page import Block, Figure, Section, Table, Text
 from stackhouse.report.source import Source
 from stackhouse.report.words import capital, listing, number, quantity, split_name, with_unit
-from stackhouse.variables import GENERATION, LOAD, describe, names_of
+from stackhouse.variables import GENERATION, LOAD, describe, is_emission, names_of
 
 MOST_PANELS = 6
 AMOUNTS = [GENERATION, *names_of("heat", "pollutant")]
@@ -69,7 +69,8 @@ def blocks(source: Source) -> Iterator[Block]:
     readings = source.frame(READINGS)
     found = set(readings.variable)
     yield from _operation(source, found)
-    order = [name for name in dict.fromkeys([LOAD, *AMOUNTS, *sorted(found)]) if name in found]
+    known_first = [LOAD, *AMOUNTS, *sorted(filter(is_emission, found)), *sorted(found)]
+    order = [name for name in dict.fromkeys(known_first) if name in found]
     readings = readings.assign(variable=style.in_order(readings.variable, order)).sort_values(["variable", "ts"])
     hours = readings[(readings.grain == "hour") & (readings.variable != GENERATION)]
     yield _totals(readings)
@@ -92,7 +93,7 @@ def _operation(source: Source, found: set[str]) -> Iterator[Text]:
             sentences.append(f"The unit ran for {round(row.operating_time_hours, 2):g} of 24 hours.")
         lacking = [split_name(name)[0] for name in AMOUNTS if describe(name).is_expected and name not in found]
         if lacking and pd.notna(row.is_running) and row.is_running:
-            sentences.append(f"It has no stack data for {listing(lacking)}, which does not mean that it emitted none.")
+            sentences.append(f"The stack data has no mass of {listing(lacking)}, which does not mean that it was zero.")
         if 0 < row.rows < 24:
             sentences.append(f"The files have only {row.rows} of the day's hours.")
         sentences += [f"Its {split_name(each.variable)[0]} controls were {each.state}." for each in source.rows(STATES)]

@@ -7,12 +7,12 @@ import pandas as pd
 import plotnine as p9
 
 from stackhouse.report import style
-from stackhouse.report.labels import label
+from stackhouse.report.labels import label, phrase
 from stackhouse.report.page import Block, Figure, Section, Table, Text
 from stackhouse.report.sections.masses import LONGEST, ranked, tonnes
 from stackhouse.report.source import Source
-from stackhouse.report.words import capital, count, listing, split_name
-from stackhouse.variables import describe, names_of
+from stackhouse.report.words import capital, count, listing, split_name, with_unit
+from stackhouse.variables import describe, is_emission, names_of
 
 FAULTS = {"input_stuck": "stuck", "input_out_of_range": "out of range", "suspect": "readings suspect"}
 NAMED, DRAWN = 3, 3
@@ -45,7 +45,7 @@ def headlines(source: Source) -> Iterator[Text]:
     largest = list(still.head(NAMED).itertuples())
     units = [source.unit(row.entity) for row in largest]
     cases = [
-        f"{_change(row)}{f' at {unit}' * (source.kind != 'unit')}, " + _stake_and_cause(row)
+        f"{what_changed(row)}{f' at {unit}' * (source.kind != 'unit')}, " + _stake_and_cause(row)
         for row, unit in zip(largest, units, strict=True)
     ]
     text = f"{count(len(still), 'alert')} {'is' if len(still) == 1 else 'are'} open"
@@ -78,7 +78,7 @@ def _table(source: Source, alerts: pd.DataFrame, end: str) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Unit": source.unit(row.entity),
-            "Change": _change(row) + _also_moved(row),
+            "Change": what_changed(row) + _also_moved(row),
             "At stake": tonnes(row.tonnes_at_stake, is_signed=True),
             "From": source.day(row.entity, row.start_ts),
             end: source.day(row.entity, row.end_ts),
@@ -89,8 +89,11 @@ def _table(source: Source, alerts: pd.DataFrame, end: str) -> pd.DataFrame:
     ).dropna(axis=1, how="all")
 
 
-def _change(row: Any) -> str:
-    return f"{label(row.variable)} {FAULTS.get(row.kind) or f'{row.size_pct:+,.1f}%'}"
+def what_changed(row: Any) -> str:
+    """A concentration is named with its unit, to tell it from the mass of the same gas."""
+    is_concentration = is_emission(row.variable) and not describe(row.variable).adds_up
+    name = with_unit(*split_name(row.variable)) if is_concentration else label(row.variable)
+    return f"{name} {FAULTS.get(row.kind) or f'{row.size_pct:+,.1f}%'}"
 
 
 def _also_moved(row: Any) -> str:
@@ -98,7 +101,7 @@ def _also_moved(row: Any) -> str:
 
 
 def _stake_and_cause(row: Any) -> str:
-    cause = f"likely cause {label(row.likely_cause).lower()}"
+    cause = f"likely cause {phrase(row.likely_cause)}"
     return cause if pd.isna(row.tonnes_at_stake) else f"{tonnes(abs(row.tonnes_at_stake))} at stake, {cause}"
 
 

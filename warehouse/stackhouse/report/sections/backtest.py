@@ -10,7 +10,7 @@ import plotnine as p9
 from stackhouse.report import style
 from stackhouse.report.page import Figure, Table
 from stackhouse.report.study import Study
-from stackhouse.report.words import capital, count, number, split_name
+from stackhouse.report.words import capital, count, number, split_name, with_unit
 from stackhouse.variables import describe
 
 STEPS_SHOWN = {"hour": 7 * 24, "day": 120, "year": 60}
@@ -50,7 +50,7 @@ def timeline(study: Study, panels: dict[str, str]) -> Figure:
         scaled.append(own.assign(panel=title, label=label))
     steps = pd.concat(scaled)
     if steps.label.nunique() > 1:
-        steps["panel"] += steps.label.str.replace(r".*\((\S+).*", r", in \1", regex=True)
+        steps["panel"] += steps.label.str.replace(r".*\(([^\s)]+).*", r", in \1", regex=True)
         label = capital(study.target) + f" per {study.grain}" * describe(study.row.target).adds_up
     steps = steps.assign(
         panel=style.in_order(steps.panel), line=np.where(steps.kind == "forecast", "Forecast", "Predicted")
@@ -94,7 +94,7 @@ def forecast_totals(study: Study) -> Table:
             "Unit": study.link(row.entity),
             "Day": study.source.day(row.entity, row.ts),
             "Covers": count(row.steps, study.grain),
-            f"{capital(study.target)} ({unit})": row.predicted,
+            with_unit(study.target, unit): row.predicted,
             "90% interval": f"{number(row.lower_bound)} to {number(row.upper_bound)}",
         }
         for row in study.source.rows(FORECAST_DAYS)

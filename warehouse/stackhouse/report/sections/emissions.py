@@ -10,8 +10,8 @@ from stackhouse.report.labels import label
 from stackhouse.report.page import Block, Figure
 from stackhouse.report.sections import totals
 from stackhouse.report.source import Source
-from stackhouse.report.words import listing, split_name, unit_for
-from stackhouse.variables import names_of
+from stackhouse.report.words import listing, split_name, unit_for, with_unit
+from stackhouse.variables import describe, is_emission, names_of
 
 POLLUTANTS = names_of("pollutant")
 UNITS = "select unit_id, fuel, state, facility_name from units where chosen(unit_id)"
@@ -20,6 +20,17 @@ select unit_id, ts, pollutant, best_estimate_tonnes as tonnes from emission_ledg
 where chosen(unit_id) and tonnes is not null and list_contains($pollutants, pollutant)
 """
 RATES = "select unit_id, ts, generation_mwh, columns('_per_mwh$') from unit_months where chosen(unit_id)"
+CONCENTRATIONS = """
+with running as (
+    select unit_id, 'hour' as grain, ts from unit_hours where chosen(unit_id) and is_running
+    union all select unit_id, 'day', ts from unit_days where chosen(unit_id) and is_running
+)
+select unit_id, variable, date_trunc('month', ts)::timestamp as ts, avg(value) as value
+from unit_readings semi join running using (unit_id, grain, ts)
+where basis = 'measured' and list_contains($variables, variable) group by all order by all
+"""
+READ = "select variable from unit_readings where chosen(unit_id) group by all order by count(value) desc, variable"
+MOST_PANELS = 3
 NOTICEABLE_SHARE = 1e-6
 
 
@@ -31,6 +42,8 @@ def blocks(source: Source) -> Iterator[Block]:
         groups = _groups(source, masses[masses.pollutant == gases[0]].groupby("unit_id").tonnes.sum())
         yield _masses(masses.join(groups, on="unit_id"), gases, own[own.period == "year"].groupby("gas").tonnes.sum())
         yield from _intensity(source.frame(RATES).join(groups, on="unit_id"))
+    else:
+        yield from _concentrations(source)
     yield from totals.other_tables(source, own)
 
 
@@ -75,18 +88,39 @@ def _intensity(months: pd.DataFrame) -> Iterator[Figure]:
             sums = months.assign(mass=rate * weight, weight=weight).groupby(["group", "ts"], observed=True)
             panels[f"{name} (kg/MWh)"] = sums.mass.sum() / sums.weight.sum()
     if panels:
-        frame, marks = style.clip(_long(panels), "ts", "value", by="panel")
-        figure = (
-            _by_month(frame, color="group")
-            + p9.geom_line(size=0.7)
-            + p9.geom_point(size=1.2)
-            + marks
-            + p9.expand_limits(y=0)
-            + p9.scale_color_manual(style.colours(months.group.cat.categories), labels=style.shortened)
-            + p9.labs(y="Mass per MWh")
-        )
         note = "Reported mass per MWh of gross generation, over the hours that have both and are not suspect."
-        yield Figure("Monthly intensity", figure, note + style.CLIPPED * bool(marks))
+        yield _lines("Monthly intensity", panels, "Mass per MWh", note)
+
+
+def _concentrations(source: Source) -> Iterator[Figure]:
+    """For a page with no mass, they are all that is known of its emissions."""
+    names = [name for name in source.frame(READ).variable if is_emission(name) and not describe(name).adds_up]
+    if not names or (months := source.where(variables=names[:MOST_PANELS]).frame(CONCENTRATIONS)).empty:
+        return
+    months = months.join(_groups(source, months.groupby("unit_id").size()), on="unit_id")
+    panels = {
+        with_unit(*split_name(str(name))): rows.groupby(["group", "ts"], observed=True).value.mean()
+        for name, rows in months.groupby("variable")
+    }
+    note = "The mean of the measured readings while running. A group of units has the mean of their means."
+    yield _lines("Monthly concentrations", panels, "Monthly mean", note)
+
+
+def _lines(title: str, panels: dict[str, pd.Series], axis: str, note: str) -> Figure:
+    frame = _long(panels)
+    colours = style.colours(frame.group.cat.categories)
+    frame = frame[frame.groupby("group", observed=True).value.transform("count") > 0]
+    frame, marks = style.clip(frame.assign(group=frame.group.cat.remove_unused_categories()), "ts", "value", by="panel")
+    figure = (
+        _by_month(frame, color="group")
+        + p9.geom_line(size=0.7)
+        + p9.geom_point(size=1.2)
+        + marks
+        + p9.expand_limits(y=0)
+        + p9.scale_color_manual(colours, labels=style.shortened)
+        + p9.labs(y=axis)
+    )
+    return Figure(title, figure, note + style.CLIPPED * bool(marks))
 
 
 def _long(panels: dict[str, pd.Series]) -> pd.DataFrame:

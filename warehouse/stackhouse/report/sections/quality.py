@@ -33,7 +33,8 @@ group by kind order by rows desc, kind
 LEDGER = """
 select pollutant as gas, year(ts) as year, sum(reported_tonnes) as reported,
     sum(kept_substitute_tonnes - substituted_tonnes) as substitutes, -sum(suspect_tonnes) as suspect,
-    sum(model_tonnes + factor_tonnes + fuel_log_tonnes) as fills, sum(best_estimate_tonnes) as best
+    sum(model_tonnes + factor_tonnes) as fills, nullif(sum(fuel_log_tonnes), 0) as logged,
+    sum(best_estimate_tonnes) as best
 from emission_ledger where chosen(unit_id) group by all having reported > 0
 """
 RESTATEMENTS = ranked("from restatements where chosen(unit_id)", "pollutant", "change_tonnes", within="run_id")
@@ -76,11 +77,12 @@ def _adjustments(source: Source) -> Table:
     table = pd.DataFrame(
         {
             "Gas": years.gas.map(totals.GASES),
-            "Year": totals.year_names(source, years.year),
+            "Year": totals.year_names(source, years),
             "As reported (t)": years.reported,
             "Substitutes removed (t)": years.substitutes + 0.0,
             "Suspect readings removed (t)": years.suspect + 0.0,
             "Gaps filled (t)": years.fills,
+            "Added from the fuel log (t)": years.logged,
             "Choice of stack or fuel log (t)": other.where(other.abs() > ROUNDING * years.reported),
             "Total to report (t)": years.tonnes,
         }

@@ -1,6 +1,6 @@
 """The figures to report, from `emission_totals` alone, so that they are those of the export."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
@@ -25,7 +25,16 @@ where level = $level and entity = coalesce(getvariable('entity'), 'all') and (to
 order by ts desc, list_position($gases, gas)
 """
 MONTHS_WITH_DATA = """
-select year(ts) as year, min(ts) as first, max(ts) as last from emission_ledger where chosen(unit_id) group by all
+with months as (
+    select unit_id as entity, pollutant as gas, ts from emission_ledger where best_estimate_tonnes is not null
+    union all select unit_id, 'co2', ts from fuel_emissions where co2_tonnes is not null
+),
+counted as (
+    select entity, gas, year(ts) as year from emission_totals
+    where level = 'unit' and period = 'year' and tonnes is not null and chosen(entity)
+)
+select gas, year, min(ts) as first, max(ts) as last
+from (select *, year(ts) as year from months) semi join counted using (entity, gas, year) group by all
 """
 # The overview has the last two years, and the last year of whatever stopped reporting before them.
 MEMBERS = """
@@ -85,14 +94,16 @@ def read(source: Source) -> pd.DataFrame:
     return source.where(level=LEVELS.get(source.kind, ""), gases=list(GASES)).frame(TOTALS)
 
 
-def year_names(source: Source, years: pd.Series) -> pd.Series:
-    """A year that the stack data covers only in part is named with its months."""
+def year_names(source: Source, years: pd.DataFrame) -> list[str]:
+    """A year that a gas's total covers only in part is named with its months. Other greenhouse gases follow CO2."""
     names = {}
-    for year, first, last in source.rows(MONTHS_WITH_DATA):
+    for gas, year, first, last in source.rows(MONTHS_WITH_DATA):
         months = " to ".join(dict.fromkeys([f"{first:%b}", f"{last:%b}"]))
         if (first.month, last.month) != (1, 12):
-            names[year] = f"{year} ({months})"
-    return years.map(lambda year: names.get(year, str(year)))
+            names[gas, year] = f"{year} ({months})"
+    return [
+        names.get((row.gas if row.gas in POLLUTANTS else "co2", row.year), str(row.year)) for row in years.itertuples()
+    ]
 
 
 def tiles(source: Source) -> Iterator[tuple[str, str]]:
@@ -101,8 +112,8 @@ def tiles(source: Source) -> Iterator[tuple[str, str]]:
     if years.empty:
         return
     latest = years[years.year == years.year.max()]
-    year = year_names(source, latest.year).iloc[0]
-    for row in latest[latest.gas.isin(POLLUTANTS)].itertuples():
+    pollutants = latest[latest.gas.isin(POLLUTANTS)]
+    for year, row in zip(year_names(source, pollutants), pollutants.itertuples(), strict=True):
         yield f"{GASES[row.gas]} in {year}", "No data" if pd.isna(row.tonnes) else amount(row.tonnes, "t")
     if (generation := latest.generation_mwh.max()) > 0:
         yield "Gross generation", amount(generation, "MWh")
@@ -128,7 +139,7 @@ def own_blocks(source: Source, totals: pd.DataFrame) -> Iterator[Block]:
         facility = source.facility(facility_id)
         yield Text(f"This CO₂ is counted elsewhere in {facility}, so it has no total to report here.", links=[facility])
     years = totals[totals.period == "year"]
-    table = _figures(years, "Year", year_names(source, years.year))
+    table = _figures(years, "Year", year_names(source, years))
     note = (
         "Best estimates, in which gaps are filled and substitute and suspect values are replaced. They are not the"
         f" substitute data of 40 CFR Part 75. {INTERVAL}{', summed over the units' * (source.kind != 'unit')}."
@@ -156,7 +167,7 @@ def other_tables(source: Source, totals: pd.DataFrame) -> Iterator[Block]:
     yield Section.of("Totals by quarter", [Table("Quarterly totals", table, "emission_totals", f"{INTERVAL}.")], True)
 
 
-def _figures(totals: pd.DataFrame, period: str, names: pd.Series) -> pd.DataFrame:
+def _figures(totals: pd.DataFrame, period: str, names: Iterable[str]) -> pd.DataFrame:
     # The unknown hours of CO2e include those that it has the CO2 of, and lacks only the other gases.
     of_co2 = totals.ts.map(totals[totals.gas == "co2"].set_index("ts").unknown_hours)
     co2_only = (totals.unknown_hours - of_co2).where(totals.gas == "co2e").fillna(0).clip(0).astype(int)

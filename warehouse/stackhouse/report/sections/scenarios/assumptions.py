@@ -139,6 +139,9 @@ def _levers(simulated: Simulated, region: str, levers: pd.DataFrame, path: pd.Se
         cells = (shown / divisor).rename(index=str).to_dict()
         rows.append({"Lever": with_unit(simulated.name(lever), unit), **cells, "Change a year": change})
     note = f"{region} is the largest region. " * (len(simulated.regions) > 1)
-    note += "Values with no unit are in the units of the data. " * (len(rows) > 1)
+    if len(rows) > 1:
+        unit = split_name(target)[1]
+        note += f"In a ratio, {simulated.name(target)} is in {unit}. " * bool(unit)
+        note += "Values with no unit are in the units of the data. "
     note += f"A dash means that the data has no value for {base_year}." * bool(values.loc[base_year].isna().any())
     return Table(f"The median path of {region}", pd.DataFrame(rows), "scenario_drivers", note.strip())
