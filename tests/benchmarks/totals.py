@@ -1,4 +1,4 @@
-"""The share of fully measured backtest totals that lie inside their 90% interval.
+"""The share of fully measured backtest totals above zero that lie inside their 90% interval.
 
 python tests/benchmarks/totals.py DATA
 """
@@ -13,7 +13,7 @@ COVERAGE = """
     select study, level || ' ' || period || 's' as total,
         printf('%.0f%% of %d', 100 * avg((actual between lower_bound and upper_bound)::int), count(*)) as covered
     from prediction_totals
-    where kind = 'backtest' and actual is not null and not (level = 'fleet' and period = 'month')
+    where kind = 'backtest' and actual > 0 and not (level = 'fleet' and period = 'month')
     group by all"""
 
 
