@@ -140,7 +140,7 @@ def main():
         for year in cutoffs
     )
     print(rows.round(2).to_string(index=False))
-    print(rows.drop(columns="test_from").groupby(["to_year", "panel", "drivers"]).mean().round(2))
+    print(rows.drop(columns="test_from").groupby(["to_year", "panel", "drivers"]).mean().round(2).to_string())
 
 
 if __name__ == "__main__":
