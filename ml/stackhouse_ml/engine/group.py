@@ -23,20 +23,30 @@ from stackhouse_ml.study import Study
 from stackhouse_ml.tables import to_arrow
 
 POOL = "(pooled)"
+MOST_PIECES = 500  # a small Arrow table takes far more memory than its rows
 
 
 def run_group(group: Sequence[Series], study: Study, recipe: Recipe, cache: Cache) -> dict[str, pa.Table]:
     """The group's rows of the tables in `SCHEMAS`. Tables with no rows are left out."""
     try:
         with one_thread(recipe):
-            found = list(_rows(GroupModels(group, study, recipe, cache), group))
+            return _tables(_rows(GroupModels(group, study, recipe, cache), group), study)
     except Exception as error:
-        found = [(series.entity, _failure(error)) for series in group]
+        return _tables(((series.entity, _failure(error)) for series in group), study)
+
+
+def _tables(found: Iterable[tuple[str, NamedRows]], study: Study) -> dict[str, pa.Table]:
     tables = defaultdict(list)
     for entity, (name, rows) in found:
         labels = {"study": study.name} | ({} if "entity" in rows else {"entity": entity})
         tables[name].append(to_arrow(rows, SCHEMAS[name], **labels))
-    return {name: pa.concat_tables(parts).combine_chunks() for name, parts in tables.items()}
+        if len(tables[name]) == MOST_PIECES:
+            tables[name] = [_joined(tables[name])]
+    return {name: _joined(parts) for name, parts in tables.items()}
+
+
+def _joined(parts: Sequence[pa.Table]) -> pa.Table:
+    return pa.concat_tables(parts).combine_chunks()
 
 
 def one_thread(recipe: Recipe) -> AbstractContextManager:

@@ -15,6 +15,7 @@ import pytest
 from builds import built, connect, stackhouse
 from plant_files import epa_csv, plan_csv, study_yaml, unit_hours
 from stackhouse.errors import UserError
+from stackhouse.publish import features
 from stackhouse.publish import output as publishing
 from stackhouse.publish.history import FIGURES, FORECASTS, INPUTS, RUNS, run_log
 from stackhouse.publish.reading import open_published
@@ -38,7 +39,8 @@ def publish(session, workspace, full_build_id="this"):
     tables = [about | {"name": name, "relation": name} for name in ("runs", "issued_forecasts", "totals")]
     tables.append(about | {"name": "unit_month_keys", "relation": "unit_month_keys", "is_public": False})
     publication = session.sql(
-        "select ? as full_build_id, ? as tables, '' as file_digest", params=[full_build_id, json.dumps(tables)]
+        "select ? as full_build_id, ? as tables, '' as file_digest, '2020-01-01' as started_at",
+        params=[full_build_id, json.dumps(tables)],
     )
     return publishing.publish(session, workspace, publication, "this")
 
@@ -53,6 +55,10 @@ def publish_run(workspace, run):
     session.from_arrow(INPUTS.empty_table()).create("run_inputs")
     session.execute("create table totals as select ? as run", [run])
     session.execute("create table unit_month_keys (unit_id varchar, month timestamp, key varchar)")
+    for name in features.TABLES:
+        session.execute(f"create table {name} (plan text, grain text, dataset text, entity text, variable text)")
+    for name in features.VIEWS:
+        session.execute(f"create view {name} as from totals")
     publish(session, workspace)
 
 

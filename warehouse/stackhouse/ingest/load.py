@@ -55,6 +55,7 @@ def load(workspace: Workspace, settings: SourceSettings) -> Loaded:
         loaded.entries.append(stored.get(key, partial(_across_files, loaded, unmatched)))
     except UserError as error:
         loaded.problems.extend(str(error).splitlines())
+    pa.default_memory_pool().release_unused()  # this process lives until the build ends
     return loaded
 
 

@@ -122,6 +122,7 @@ def _finish(batch: _Batch, results: Store, models: Store) -> Iterator[list[str]]
     # A failure may pass, so the next build must not find it.
     has_failure = any("failed" in tables["fits"]["status"].to_pylist() for tables in done)
     batch.entry = results.put(batch.key + "-failed" * has_failure, (each for tables in done for each in tables.items()))
+    pa.default_memory_pool().release_unused()
 
 
 def _refuse_total_failure(fits: pa.Table) -> None:
