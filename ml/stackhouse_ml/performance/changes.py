@@ -57,9 +57,10 @@ class Sums:
         cells = cells * (cells[1].sum(axis=(2, 3)) > 0).all(axis=0)[:, None, None]
         steady = _rate(cells.sum(axis=(3, 4)))
         same_load, same_state, matched = _like_for_like(cells)
-        # With no load in common, only a change of state can be told from the change of load.
+        # Where the loads differ, only a change of state can be told from the change of load. The loads in common may
+        # not show it: an SCR does little at low load, whether it is on or not.
         whole_change, whole_same_state, _ = _like_for_like(cells.sum(axis=3, keepdims=True))
-        control = np.where(matched > 0, same_load - same_state, whole_change - whole_same_state)
+        control = matched * (same_load - same_state) + (1 - matched) * (whole_change - whole_same_state)
         steady_change, measured_change = steady[1] - steady[0], measured[1] - measured[0]
         parts = [
             steady_change - control - same_state,

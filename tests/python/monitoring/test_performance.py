@@ -8,6 +8,7 @@ from stackhouse.errors import UserError
 from stackhouse.jobs.monitoring.performance import analyse_unit
 from stackhouse_ml.monitoring.alerts import amount_watches, shift_alerts
 from stackhouse_ml.performance.avoidable import UnexplainedAlert
+from stackhouse_ml.performance.changes import Sums
 from stackhouse_ml.tables import Results
 
 JULY = "2021-07-01"
@@ -69,6 +70,20 @@ def test_a_planted_change_is_found_under_its_cause(analysed, cause):
 
     assert parts.sum() == pytest.approx(whole, abs=1e-9)
     assert parts[cause] == pytest.approx(whole, rel=0.05)
+
+
+def test_idle_controls_are_found_although_the_only_shared_load_is_too_low_for_them():
+    # By period, load band and state: kg, MWh and hours. The SCR cuts 2.5 kg/MWh to 0.5, except in the lowest band.
+    steady = np.zeros((3, 2, 3, 2))
+    steady[:, 0, 0, 0], steady[:, 0, 1, 0] = (2500, 1000, 20), (4500, 9000, 60)
+    steady[:, 1, 0, 1], steady[:, 1, 2, 1] = (2500, 1000, 20), (22500, 9000, 50)
+    totals = steady.sum(axis=(2, 3))
+
+    parts = Sums(totals, totals, steady).split(np.array([0]), np.array([1]))
+
+    changes = dict(zip(parts["cause"], parts["change"], strict=True))
+    assert sum(changes.values()) == pytest.approx(2.5 - 0.7)
+    assert changes["control_state"] == pytest.approx(2.5 - 0.7, rel=0.11)
 
 
 def test_two_changes_at_once_are_told_apart(analysed):
